@@ -1,7 +1,7 @@
-#include "app/Command.h"
 #include "app/Console.h"
+#include "app/command/Command.h"
 #include "app/manual/OptionSyntax.h"
-#include "model/profile/Version.h"
+#include "model/base/Version.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

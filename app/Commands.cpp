@@ -1,4 +1,4 @@
-#include "app/Command.h"
+#include "app/command/Command.h"
 
 namespace rafter {
 

@@ -1,8 +1,8 @@
 #include "app/Console.h"
 
-#include "model/export/AtomicFile.h"
+#include "model/base/Utf8.h"
 #include "model/export/document/Document.h"
-#include "model/profile/Utf8.h"
+#include "model/files/AtomicFile.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>

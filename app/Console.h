@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/Command.h"
+#include "app/command/Command.h"
+#include "model/base/Result.h"
 #include "model/profile/Profile.h"
-#include "model/profile/Result.h"
 
 #include <functional>
 

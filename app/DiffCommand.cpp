@@ -1,12 +1,12 @@
 #include "app/Console.h"
 #include "app/InputOptions.h"
+#include "model/analysis/RunListing.h"
 #include "model/analysis/compare/Pairing.h"
-#include "model/export/AtomicFile.h"
 #include "model/export/ComparisonCsv.h"
-#include "model/export/RunListing.h"
 #include "model/export/document/ComparisonDocument.h"
 #include "model/export/document/SummaryDocument.h"
 #include "model/export/json/ComparisonJson.h"
+#include "model/files/AtomicFile.h"
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 #include "app/InputOptions.h"
 #include "model/analysis/Grouping.h"
 #include "model/export/Anonymize.h"
-#include "model/export/AtomicFile.h"
 #include "model/export/ExportFile.h"
+#include "model/files/AtomicFile.h"
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 
 #include "app/Console.h"
 #include "model/analysis/JoinCounters.h"
+#include "model/base/Units.h"
 #include "model/import/DistinctLabel.h"
-#include "model/profile/Units.h"
 
 namespace rafter {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/Command.h"
+#include "app/command/Command.h"
 #include "model/analysis/Filter.h"
 #include "model/analysis/Roofline.h"
 #include "model/analysis/compare/Comparison.h"

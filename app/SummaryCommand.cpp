@@ -1,10 +1,10 @@
 #include "app/Console.h"
 #include "app/InputOptions.h"
-#include "model/export/AtomicFile.h"
 #include "model/export/SummaryCsv.h"
 #include "model/export/document/RunTables.h"
 #include "model/export/document/SummaryDocument.h"
 #include "model/export/json/SummaryJson.h"
+#include "model/files/AtomicFile.h"
 
 #include <algorithm>
 

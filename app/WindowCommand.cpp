@@ -7,7 +7,7 @@
 #include "ui/window/MainWindow.h"
 #include "ui/window/Opener.h"
 #include "ui/window/Workspace.h"
-#include "ui/work/Session.h"
+#include "ui/work/RunLoader.h"
 
 #include <QApplication>
 #include <QWindow>
@@ -70,7 +70,7 @@ OpenRuns runsOf(const WindowOptions& options) {
 
 /// For benchmarks and checks of an installation: quits once the filled window is painted.
 void exitWhenReady(MainWindow& window) {
-    QObject::connect(window.session(), &Session::failed, &window, [](const Error& error) {
+    QObject::connect(window.loader(), &RunLoader::failed, &window, [](const Error& error) {
         QApplication::exit(static_cast<int>(printError(error)));
     });
     auto* timer = new QTimer(&window);
@@ -101,17 +101,17 @@ ExitCode showWindow(const WindowOptions& options) {
     qInstallMessageHandler(usualHandler);
 
     // The file is read while the window is built.
-    Session session;
+    RunLoader loader;
     const bool unattended = qEnvironmentVariableIntValue("RAFTER_EXIT_WHEN_READY") != 0;
     const bool asks = !unattended && offersSeveralRuns(options);
     if (!options.file.empty() && !asks) {
-        session.open(runsOf(options));
+        loader.open(runsOf(options));
     }
     setUpApplication();
-    MainWindow window(&session);
+    MainWindow window(&loader);
     window.workspace()->charts()->setOptions({.peaks = *peaks});
     QObject::connect(
-        &session, &Session::opened, &window,
+        &loader, &RunLoader::opened, &window,
         [&] { window.workspace()->tables()->filterBar()->setFilter(options.filter.value()); },
         Qt::SingleShotConnection);
     if (unattended) {

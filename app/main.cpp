@@ -1,5 +1,5 @@
-#include "app/Command.h"
 #include "app/Console.h"
+#include "app/command/Command.h"
 
 #include <csignal>
 #include <new>

@@ -8,7 +8,7 @@ pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # Needs no shared library but libc and libstdc++, because the recorder links it too.
-rafter_sources(sources profile)
+rafter_sources(sources base files profile)
 add_library(rafter_profile STATIC ${sources})
 target_include_directories(rafter_profile PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(rafter_profile PUBLIC tl::expected)
@@ -16,7 +16,7 @@ target_link_libraries(rafter_profile PUBLIC tl::expected)
 # that nothing else is taken from there. The injected module links the whole runtime statically.
 target_link_libraries(rafter_profile INTERFACE
     "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-lstdc++;-lsupc++>")
-set_property(SOURCE profile/Version.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE base/Version.cpp PROPERTY COMPILE_DEFINITIONS
              RAFTER_VERSION="${PROJECT_VERSION}")
 
 if(RAFTER_FUZZ)

@@ -1,7 +1,7 @@
 #include "app/manual/Completions.h"
 
 #include "app/manual/OptionSyntax.h"
-#include "model/analysis/Commands.h"
+#include "model/analysis/ShellCommands.h"
 
 #include <fmt/format.h>
 

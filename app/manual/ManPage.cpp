@@ -1,7 +1,7 @@
 #include "app/manual/ManPage.h"
 
 #include "app/manual/OptionSyntax.h"
-#include "model/profile/Version.h"
+#include "model/base/Version.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/Command.h"
+#include "app/command/Command.h"
 
 namespace rafter {
 

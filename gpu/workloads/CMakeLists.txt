@@ -1,4 +1,4 @@
-add_library(rafter_workload_options STATIC Options.cpp)
+add_library(rafter_workload_options STATIC WorkloadOptions.cpp)
 target_link_libraries(rafter_workload_options PUBLIC rafter_profile)
 
 rafter_sources(sources reference)

@@ -1,6 +1,6 @@
 #include "model/analysis/Bound.h"
 
-#include "model/analysis/Thresholds.h"
+#include "model/analysis/metrics/Thresholds.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "model/profile/CounterUnit.h"
 #include "model/profile/metrics/Catalogue.h"
-#include "model/profile/names/Spelling.h"
+#include "model/profile/names/NameSyntax.h"
 
 #include <algorithm>
 

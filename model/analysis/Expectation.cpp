@@ -1,6 +1,6 @@
 #include "model/analysis/Expectation.h"
 
-#include "model/import/text/Spelling.h"
+#include "model/import/shared/text/Spelling.h"
 
 namespace rafter {
 namespace {

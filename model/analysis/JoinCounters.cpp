@@ -2,7 +2,7 @@
 
 #include "model/analysis/KernelMatch.h"
 #include "model/analysis/Occupancy.h"
-#include "model/profile/Units.h"
+#include "model/base/Units.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "model/analysis/NominalPeaks.h"
 
-#include "model/profile/names/Spelling.h"
+#include "model/profile/names/NameSyntax.h"
 
 #include <algorithm>
 

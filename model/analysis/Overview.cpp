@@ -2,8 +2,8 @@
 
 #include "model/analysis/Aggregate.h"
 #include "model/analysis/Filter.h"
-#include "model/analysis/Thresholds.h"
-#include "model/profile/SortMostlySorted.h"
+#include "model/analysis/metrics/Thresholds.h"
+#include "model/base/SortMostlySorted.h"
 
 #include <algorithm>
 

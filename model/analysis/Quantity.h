@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/analysis/Summary.h"
-#include "model/profile/Result.h"
-#include "model/profile/Units.h"
+#include "model/base/Result.h"
+#include "model/base/Units.h"
 
 namespace rafter {
 

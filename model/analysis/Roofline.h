@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/analysis/Run.h"
-#include "model/profile/Result.h"
+#include "model/base/Result.h"
 #include "model/profile/metrics/Precision.h"
 
 namespace rafter {

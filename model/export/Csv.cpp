@@ -1,7 +1,7 @@
 #include "model/export/Csv.h"
 
-#include "model/import/summary_csv/FormulaGuard.h"
-#include "model/profile/Units.h"
+#include "model/base/Units.h"
+#include "model/import/formats/summary_csv/FormulaGuard.h"
 
 #include <cmath>
 

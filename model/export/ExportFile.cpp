@@ -1,12 +1,12 @@
 #include "model/export/ExportFile.h"
 
 #include "model/analysis/Subset.h"
-#include "model/export/AtomicFile.h"
 #include "model/export/RafterFile.h"
 #include "model/export/SqliteFile.h"
 #include "model/export/SummaryCsv.h"
 #include "model/export/json/SummaryJson.h"
-#include "model/import/text/Spelling.h"
+#include "model/files/AtomicFile.h"
+#include "model/import/shared/text/Spelling.h"
 
 #include <algorithm>
 

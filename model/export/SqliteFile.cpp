@@ -4,8 +4,8 @@
 #include "model/analysis/Filter.h"
 #include "model/analysis/Overview.h"
 #include "model/analysis/findings/Finding.h"
+#include "model/base/Version.h"
 #include "model/export/SqliteWriter.h"
-#include "model/profile/Version.h"
 #include "model/profile/metrics/Catalogue.h"
 
 namespace rafter {

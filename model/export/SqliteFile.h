@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/analysis/Run.h"
-#include "model/profile/Result.h"
+#include "model/base/Result.h"
 
 namespace rafter {
 

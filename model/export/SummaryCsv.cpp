@@ -2,7 +2,7 @@
 
 #include "model/analysis/Summary.h"
 #include "model/export/Csv.h"
-#include "model/import/summary_csv/SharedColumns.h"
+#include "model/import/formats/summary_csv/SharedColumns.h"
 #include "model/profile/metrics/Catalogue.h"
 
 #include <fmt/core.h>

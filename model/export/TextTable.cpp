@@ -1,8 +1,8 @@
 #include "model/export/TextTable.h"
 
+#include "model/base/Utf8.h"
 #include "model/export/Csv.h"
-#include "model/import/summary_csv/FormulaGuard.h"
-#include "model/profile/Utf8.h"
+#include "model/import/formats/summary_csv/FormulaGuard.h"
 
 #include <algorithm>
 #include <cctype>

@@ -1,7 +1,6 @@
 #include "model/import/Folder.h"
 
-#include "model/import/Importer.h"
-#include "model/import/text/Spelling.h"
+#include "model/import/shared/text/Spelling.h"
 
 #include <fmt/core.h>
 

@@ -1,17 +1,16 @@
 #include "model/import/Load.h"
 
 #include "model/import/Folder.h"
-#include "model/import/Importer.h"
 #include "model/import/NoKernels.h"
 #include "model/import/ProfileLimits.h"
-#include "model/import/UnknownFormat.h"
-#include "model/import/ncu/NcuReport.h"
-#include "model/import/nsys/NsysReport.h"
-#include "model/import/nsys/NsysSqlite.h"
-#include "model/import/nsys_stats/NsysStats.h"
-#include "model/import/rafter/RafterImporter.h"
-#include "model/import/text/TextImporter.h"
-#include "model/import/torch/TorchTrace.h"
+#include "model/import/TextImporter.h"
+#include "model/import/formats/ncu/NcuReport.h"
+#include "model/import/formats/nsys/NsysReport.h"
+#include "model/import/formats/nsys/NsysSqlite.h"
+#include "model/import/formats/nsys_stats/NsysStats.h"
+#include "model/import/formats/rafter/RafterImporter.h"
+#include "model/import/formats/torch/TorchTrace.h"
+#include "model/import/shared/UnknownFormat.h"
 
 #include <algorithm>
 #include <array>
@@ -19,6 +18,13 @@
 
 namespace rafter {
 namespace {
+
+/// One binary or JSON format, or the family of text formats.
+struct Importer {
+    std::string_view id; ///< Becomes Capture::format, unless `read` sets that.
+    bool (*recognises)(std::string_view head);
+    Result<Profile> (*read)(Input& input, const LoadOptions& options);
+};
 
 // The first match wins, so formats with a signature come before the text formats.
 constexpr std::array importers{

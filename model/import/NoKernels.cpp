@@ -1,6 +1,6 @@
 #include "model/import/NoKernels.h"
 
-#include "model/import/text/Spelling.h"
+#include "model/import/shared/text/Spelling.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/base/Result.h"
 #include "model/profile/Profile.h"
-#include "model/profile/Result.h"
 
 namespace rafter {
 

@@ -1,6 +1,6 @@
 #include "model/import/ProfileLimits.h"
 
-#include "model/import/Limits.h"
+#include "model/import/shared/Limits.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "model/profile/CounterUnit.h"
 
-#include "model/profile/Ascii.h"
+#include "model/base/Ascii.h"
 
 #include <algorithm>
 #include <array>

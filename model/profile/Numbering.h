@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/profile/Missing.h"
+#include "model/base/Missing.h"
 
 #include <vector>
 

@@ -1,22 +1,15 @@
 #pragma once
 
-#include "model/profile/Category.h"
 #include "model/profile/CounterTable.h"
 #include "model/profile/Device.h"
 #include "model/profile/Launch.h"
+#include "model/profile/names/Kernel.h"
 
 #include <map>
 #include <string>
 #include <vector>
 
 namespace rafter {
-
-struct Kernel {
-    std::string name;           ///< Demangled, and otherwise as the source spells it.
-    std::string shortName;      ///< Unique within the profile.
-    std::string normalisedName; ///< The same in every tool's spelling.
-    Category category = Category::Other;
-};
 
 /// How the profile was taken. Holds nothing that identifies a machine or a person.
 struct Capture {

@@ -1,6 +1,6 @@
 #include "model/profile/ProfileBuilder.h"
 
-#include "model/profile/Utf8.h"
+#include "model/base/Utf8.h"
 #include "model/profile/names/KernelName.h"
 
 #include <algorithm>

@@ -1,5 +1,5 @@
-#include "model/import/bytes/Decompression.h"
-#include "model/import/bytes/Input.h"
+#include "model/import/shared/bytes/Decompression.h"
+#include "model/import/shared/bytes/Input.h"
 
 #include <cstdlib>
 

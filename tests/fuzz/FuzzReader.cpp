@@ -1,6 +1,6 @@
 #include "tests/fuzz/FuzzReader.h"
 
-#include "model/import/bytes/Decompression.h"
+#include "model/import/shared/bytes/Decompression.h"
 #include "tests/support/ProfileFaults.h"
 
 #include <cstdio>

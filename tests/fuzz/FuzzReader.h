@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/import/Importer.h"
+#include "model/import/Load.h"
 
 namespace rafter::test {
 

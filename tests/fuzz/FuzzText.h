@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/import/text/Spelling.h"
-#include "model/import/text/TextImporter.h"
-#include "model/import/text/TextSource.h"
+#include "model/import/TextImporter.h"
+#include "model/import/shared/text/Spelling.h"
+#include "model/import/shared/text/TextSource.h"
 #include "tests/fuzz/FuzzReader.h"
 
 namespace rafter::test {

@@ -1,4 +1,4 @@
-#include "model/import/ncu_csv/NcuCsv.h"
+#include "model/import/formats/ncu_csv/NcuCsv.h"
 #include "tests/fuzz/FuzzText.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

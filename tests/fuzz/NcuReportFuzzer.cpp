@@ -1,4 +1,4 @@
-#include "model/import/ncu/NcuReport.h"
+#include "model/import/formats/ncu/NcuReport.h"
 #include "tests/fuzz/FuzzReader.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

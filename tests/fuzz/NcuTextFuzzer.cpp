@@ -1,4 +1,4 @@
-#include "model/import/ncu_text/NcuText.h"
+#include "model/import/formats/ncu_text/NcuText.h"
 #include "tests/fuzz/FuzzText.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

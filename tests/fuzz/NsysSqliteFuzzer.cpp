@@ -1,4 +1,4 @@
-#include "model/import/nsys/NsysSqlite.h"
+#include "model/import/formats/nsys/NsysSqlite.h"
 #include "tests/fuzz/FuzzReader.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

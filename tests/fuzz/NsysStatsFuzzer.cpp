@@ -1,4 +1,4 @@
-#include "model/import/nsys_stats/NsysStats.h"
+#include "model/import/formats/nsys_stats/NsysStats.h"
 #include "tests/fuzz/FuzzText.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,4 +1,4 @@
-#include "model/import/nvprof/Nvprof.h"
+#include "model/import/formats/nvprof/Nvprof.h"
 #include "tests/fuzz/FuzzText.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

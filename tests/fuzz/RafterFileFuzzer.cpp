@@ -1,4 +1,4 @@
-#include "model/import/rafter/RafterImporter.h"
+#include "model/import/formats/rafter/RafterImporter.h"
 #include "model/profile/records/Framing.h"
 #include "model/profile/records/Layout.h"
 #include "tests/fuzz/FuzzReader.h"

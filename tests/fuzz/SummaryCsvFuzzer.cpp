@@ -1,4 +1,4 @@
-#include "model/import/summary_csv/SummaryCsvReader.h"
+#include "model/import/formats/summary_csv/SummaryCsvReader.h"
 #include "tests/fuzz/FuzzText.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

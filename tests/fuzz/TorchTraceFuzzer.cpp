@@ -1,4 +1,4 @@
-#include "model/import/torch/TorchTrace.h"
+#include "model/import/formats/torch/TorchTrace.h"
 #include "tests/fuzz/FuzzReader.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

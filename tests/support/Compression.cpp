@@ -1,6 +1,6 @@
 #include "tests/support/Compression.h"
 
-#include "model/import/bytes/Input.h"
+#include "model/import/shared/bytes/Input.h"
 
 #define ZLIB_CONST
 #include <zlib.h>

@@ -1,6 +1,6 @@
 #include "tests/support/ProfileFaults.h"
 
-#include "model/profile/Utf8.h"
+#include "model/base/Utf8.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/analysis/Occupancy.h"
-#include "model/profile/Category.h"
 #include "model/profile/metrics/Precision.h"
+#include "model/profile/names/Category.h"
 
 #include <QColor>
 

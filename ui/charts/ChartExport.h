@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/profile/Result.h"
+#include "model/base/Result.h"
 #include "ui/charts/ChartData.h"
 
 #include <QImage>

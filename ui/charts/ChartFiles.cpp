@@ -1,6 +1,6 @@
 #include "ui/charts/ChartFiles.h"
 
-#include "model/export/AtomicFile.h"
+#include "model/files/AtomicFile.h"
 #include "ui/charts/Charts.h"
 
 namespace rafter {

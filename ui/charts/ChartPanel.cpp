@@ -1,6 +1,6 @@
 #include "ui/charts/ChartPanel.h"
 
-#include "ui/charts/kinds/Source.h"
+#include "ui/charts/kinds/RunCaptions.h"
 #include "ui/charts/panel/Background.h"
 #include "ui/charts/panel/ChartExporter.h"
 #include "ui/charts/panel/ChartTabs.h"

@@ -1,6 +1,6 @@
 #include "ui/charts/Charts.h"
 
-#include "ui/charts/kinds/Source.h"
+#include "ui/charts/kinds/RunCaptions.h"
 
 #include <algorithm>
 

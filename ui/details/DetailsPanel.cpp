@@ -1,6 +1,6 @@
 #include "ui/details/DetailsPanel.h"
 
-#include "model/analysis/Commands.h"
+#include "model/analysis/ShellCommands.h"
 #include "ui/details/DurationsView.h"
 #include "ui/details/MemoryView.h"
 #include "ui/details/MetricsView.h"

@@ -1,6 +1,6 @@
 #include "ui/details/FindingsText.h"
 
-#include "model/analysis/Commands.h"
+#include "model/analysis/ShellCommands.h"
 #include "ui/details/Page.h"
 #include "ui/look/Text.h"
 #include "ui/look/Theme.h"

@@ -1,6 +1,6 @@
 #include "ui/details/MemoryView.h"
 
-#include "model/analysis/Commands.h"
+#include "model/analysis/ShellCommands.h"
 #include "model/profile/metrics/Catalogue.h"
 #include "ui/details/Page.h"
 #include "ui/look/Labels.h"

@@ -1,7 +1,7 @@
 #include "ui/details/StallsView.h"
 
 #include "model/analysis/Aggregate.h"
-#include "model/analysis/Commands.h"
+#include "model/analysis/ShellCommands.h"
 #include "ui/charts/ChartColours.h"
 #include "ui/details/Page.h"
 #include "ui/look/Layouts.h"

@@ -1,8 +1,8 @@
 #include "ui/export/Exporter.h"
 
 #include "model/export/Anonymize.h"
-#include "model/export/AtomicFile.h"
 #include "model/export/ExportFile.h"
+#include "model/files/AtomicFile.h"
 #include "ui/charts/ChartPanel.h"
 #include "ui/export/RunExportDialog.h"
 #include "ui/look/FileDialogs.h"
@@ -11,13 +11,13 @@
 #include "ui/table/KernelTable.h"
 #include "ui/table/RowsAsText.h"
 #include "ui/table/TablePane.h"
-#include "ui/window/Samples.h"
-#include "ui/work/Session.h"
+#include "ui/work/RunLoader.h"
+#include "ui/work/Samples.h"
 
 namespace rafter {
 
-Exporter::Exporter(Session* session, TablePane* tables, ChartPanel* charts, QWidget* window)
-    : QObject(window), m_session(session), m_tables(tables), m_table(tables->table()),
+Exporter::Exporter(RunLoader* loader, TablePane* tables, ChartPanel* charts, QWidget* window)
+    : QObject(window), m_loader(loader), m_tables(tables), m_table(tables->table()),
       m_charts(charts), m_window(window) {}
 
 void Exporter::exportReport() {
@@ -53,7 +53,7 @@ void Exporter::exportTable() {
 }
 
 QString Exporter::proposedStem() const {
-    const auto& open = m_session->runs()->current;
+    const auto& open = m_loader->runs()->current;
     const QFileInfo beside(QFileInfo(fromPath(open.source.path)).absolutePath());
     auto folder = m_folder;
     if (folder.isEmpty()) {
@@ -73,7 +73,7 @@ void Exporter::writeReportTo(const ExportChoice& choice) {
                                 .anonymize = choice.anonymize,
                                 .metadataFile = toPath(choice.metadataFile),
                                 .licenseFile = toPath(choice.licenceFile),
-                                .inputs = m_session->runs()->inputs()};
+                                .inputs = m_loader->runs()->inputs()};
     writeInBackground(choice.path, [request, folder = toPath(choice.path)] {
         return writeReport(request, folder);
     });
@@ -96,7 +96,7 @@ void Exporter::writeInBackground(const QString& path, std::function<Result<void>
     emit started(path);
     job->start(
         [write = std::move(write), output = toPath(path),
-         inputs = m_session->runs()->inputs()](const std::stop_token& /*stop*/) {
+         inputs = m_loader->runs()->inputs()](const std::stop_token& /*stop*/) {
             return refuseToOverwrite(output, inputs).and_then(write);
         },
         [this, job, path](const Result<void>& written) {

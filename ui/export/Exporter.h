@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/profile/Result.h"
+#include "model/base/Result.h"
 
 #include <QObject>
 
@@ -10,7 +10,7 @@ namespace rafter {
 
 class ChartPanel;
 class KernelTable;
-class Session;
+class RunLoader;
 class TablePane;
 struct ExportChoice;
 
@@ -19,7 +19,7 @@ class Exporter : public QObject {
     Q_OBJECT
 
 public:
-    Exporter(Session* session, TablePane* tables, ChartPanel* charts, QWidget* window);
+    Exporter(RunLoader* loader, TablePane* tables, ChartPanel* charts, QWidget* window);
 
     void exportReport();
     void exportProfile();
@@ -40,7 +40,7 @@ private:
     void writeProfileTo(const ExportChoice& choice);
     void writeInBackground(const QString& path, std::function<Result<void>()> write);
 
-    Session* m_session;
+    RunLoader* m_loader;
     TablePane* m_tables;
     KernelTable* m_table;
     ChartPanel* m_charts;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/profile/Result.h"
-#include "model/profile/Units.h"
+#include "model/base/Result.h"
+#include "model/base/Units.h"
 
 #include <QString>
 

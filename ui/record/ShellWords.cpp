@@ -1,6 +1,6 @@
 #include "ui/record/ShellWords.h"
 
-#include "model/analysis/Commands.h"
+#include "model/analysis/ShellCommands.h"
 
 #include <QDir>
 

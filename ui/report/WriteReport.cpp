@@ -3,11 +3,11 @@
 #include "model/analysis/Subset.h"
 #include "model/analysis/compare/Pairing.h"
 #include "model/export/Anonymize.h"
-#include "model/export/AtomicFile.h"
-#include "model/export/Attachment.h"
 #include "model/export/SummaryCsv.h"
 #include "model/export/document/ReportDocument.h"
 #include "model/export/json/MetadataJson.h"
+#include "model/files/AtomicFile.h"
+#include "model/files/Attachment.h"
 #include "ui/charts/ChartFiles.h"
 #include "ui/charts/Charts.h"
 

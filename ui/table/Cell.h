@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/profile/Units.h"
+#include "model/base/Units.h"
 #include "ui/look/StallBar.h"
 
 #include <QMetaType>

@@ -1,6 +1,6 @@
 #include "ui/window/AboutDialog.h"
 
-#include "model/profile/Version.h"
+#include "model/base/Version.h"
 #include "ui/details/Page.h"
 #include "ui/look/Labels.h"
 #include "ui/look/Text.h"

@@ -1,7 +1,7 @@
 #include "ui/window/LoadIndicator.h"
 
 #include "ui/look/Labels.h"
-#include "ui/work/Session.h"
+#include "ui/work/RunLoader.h"
 
 #include <QBoxLayout>
 #include <QProgressBar>
@@ -9,7 +9,7 @@
 
 namespace rafter {
 
-QWidget* loadIndicator(Session* session) {
+QWidget* loadIndicator(RunLoader* loader) {
     constexpr int steps = 1000;
     // Most files are read sooner than this, and the indicator would only flicker.
     constexpr int tickMs = 120;
@@ -31,20 +31,20 @@ QWidget* loadIndicator(Session* session) {
 
     auto* timer = new QTimer(frame);
     QObject::connect(timer, &QTimer::timeout, frame, [=] {
-        text->setText("Reading " + session->loadingLabel() + "…");
-        bar->setValue(qRound(session->progress() * steps));
+        text->setText("Reading " + loader->loadingLabel() + "…");
+        bar->setValue(qRound(loader->progress() * steps));
         frame->show();
     });
     const auto follow = [=] {
-        if (session->isLoading()) {
+        if (loader->isLoading()) {
             timer->start(tickMs);
         } else {
             timer->stop();
             frame->hide();
         }
     };
-    QObject::connect(session, &Session::loadingChanged, frame, follow);
-    QObject::connect(cancel, &QPushButton::clicked, session, &Session::cancel);
+    QObject::connect(loader, &RunLoader::loadingChanged, frame, follow);
+    QObject::connect(cancel, &QPushButton::clicked, loader, &RunLoader::cancel);
     frame->hide();
     follow();
     return frame;

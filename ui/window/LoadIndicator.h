@@ -4,9 +4,9 @@
 
 namespace rafter {
 
-class Session;
+class RunLoader;
 
-/// What the session is reading, how far it is, and a button to cancel. Hidden while it is idle.
-QWidget* loadIndicator(Session* session);
+/// What the loader is reading, how far it is, and a button to cancel. Hidden while it is idle.
+QWidget* loadIndicator(RunLoader* loader);
 
 } // namespace rafter

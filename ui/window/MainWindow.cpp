@@ -10,9 +10,9 @@
 #include "ui/window/LoadIndicator.h"
 #include "ui/window/Menus.h"
 #include "ui/window/Opener.h"
-#include "ui/window/Samples.h"
 #include "ui/window/StartPage.h"
 #include "ui/window/Workspace.h"
+#include "ui/work/Samples.h"
 
 #include <QApplication>
 #include <QDesktopServices>
@@ -48,10 +48,10 @@ void setUpApplication() {
     QApplication::setWindowIcon(QIcon(":/icons/rafter.svg"));
 }
 
-MainWindow::MainWindow(Session* session)
-    : m_session(session), m_settings(readSettings(QSettings())), m_banner(new Banner),
-      m_pages(new QStackedWidget), m_workspace(new Workspace), m_opener(new Opener(session, this)),
-      m_exporter(new Exporter(session, m_workspace->tables(), m_workspace->charts(), this)) {
+MainWindow::MainWindow(RunLoader* loader)
+    : m_loader(loader), m_settings(readSettings(QSettings())), m_banner(new Banner),
+      m_pages(new QStackedWidget), m_workspace(new Workspace), m_opener(new Opener(loader, this)),
+      m_exporter(new Exporter(loader, m_workspace->tables(), m_workspace->charts(), this)) {
     setAcceptDrops(true);
     m_pages->addWidget(new QWidget); // Shown while the first file loads.
     m_pages->addWidget(m_workspace);
@@ -59,8 +59,8 @@ MainWindow::MainWindow(Session* session)
     auto* layout = flushColumn(centralWidget());
     layout->addWidget(m_pages, 1);
     layout->addWidget(m_banner);
-    layout->addWidget(loadIndicator(session));
-    session->setFollowsFiles(m_settings.followsFiles);
+    layout->addWidget(loadIndicator(loader));
+    loader->setFollowsFiles(m_settings.followsFiles);
     m_workspace->setWindowLayout(m_settings.layout);
     addMenus(*this);
     if (!restoreGeometry(m_settings.geometry)) {
@@ -69,9 +69,9 @@ MainWindow::MainWindow(Session* session)
         resize(roomy.boundedTo(screen()->availableSize() - titleBar));
     }
 
-    connect(session, &Session::opened, this, &MainWindow::showRuns);
-    connect(session, &Session::closed, this, [this] { showRuns(false); });
-    connect(session, &Session::loadingChanged, this, &MainWindow::showPage);
+    connect(loader, &RunLoader::opened, this, &MainWindow::showRuns);
+    connect(loader, &RunLoader::closed, this, [this] { showRuns(false); });
+    connect(loader, &RunLoader::loadingChanged, this, &MainWindow::showPage);
     connectMessages();
     connect(m_exporter, &Exporter::failed, this, [this] { m_closesAfterExport = false; });
     connect(m_exporter, &Exporter::wrote, this, [this] {
@@ -83,7 +83,7 @@ MainWindow::MainWindow(Session* session)
 }
 
 bool MainWindow::isIdle() const {
-    return !m_session->isLoading() && !m_workspace->isBusy() && !m_exporter->isBusy();
+    return !m_loader->isLoading() && !m_workspace->isBusy() && !m_exporter->isBusy();
 }
 
 void MainWindow::clearRecentFiles() {
@@ -101,8 +101,8 @@ void MainWindow::setTheme(Theme theme) {
 void MainWindow::escape() {
     auto* tables = m_workspace->tables();
     auto* search = qobject_cast<QLineEdit*>(focusWidget());
-    if (m_session->isLoading()) {
-        m_session->cancel();
+    if (m_loader->isLoading()) {
+        m_loader->cancel();
     } else if (search != nullptr && !search->text().isEmpty()) {
         search->clear();
     } else if (m_banner->isVisible()) {
@@ -142,7 +142,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 void MainWindow::connectMessages() {
     const auto showError = [this](const Error& error) { m_banner->showError(errorText(error)); };
     const auto showNews = [this](const QString& text) { m_banner->showNews(text); };
-    connect(m_session, &Session::failed, this, showError);
+    connect(m_loader, &RunLoader::failed, this, showError);
     connect(m_exporter, &Exporter::failed, this, showError);
     connect(m_opener, &Opener::refused, m_banner, &Banner::showError);
     connect(m_workspace->charts(), &ChartPanel::message, this, showNews);
@@ -160,7 +160,7 @@ void MainWindow::connectMessages() {
 }
 
 void MainWindow::showRuns(bool related) {
-    const auto& runs = m_session->runs();
+    const auto& runs = m_loader->runs();
     m_banner->hide();
     m_workspace->setRuns(runs ? &*runs : nullptr, related);
     QString title;
@@ -178,11 +178,11 @@ void MainWindow::showRuns(bool related) {
 }
 
 void MainWindow::showPage() {
-    if (m_session->runs()) {
+    if (m_loader->runs()) {
         m_pages->setCurrentWidget(m_workspace);
-    } else if (!m_session->isLoading()) {
+    } else if (!m_loader->isLoading()) {
         if (m_startPage == nullptr) {
-            m_startPage = new StartPage(m_session, m_opener);
+            m_startPage = new StartPage(m_loader, m_opener);
             m_pages->addWidget(m_startPage);
         }
         m_startPage->setRecentFiles(m_settings.recentFiles);
@@ -192,7 +192,7 @@ void MainWindow::showPage() {
 
 void MainWindow::rememberFiles() {
     constexpr qsizetype mostRecentFiles = 12;
-    auto runs = *m_session->runs();
+    auto runs = *m_loader->runs();
     // Another window may have added to the list.
     auto recent = readSettings(QSettings()).recentFiles;
     for (const auto* open : runs.all()) {
@@ -209,7 +209,7 @@ void MainWindow::rememberFiles() {
 void MainWindow::saveSettings() {
     m_settings.layout = m_workspace->windowLayout();
     m_settings.geometry = saveGeometry();
-    m_settings.followsFiles = m_session->followsFiles();
+    m_settings.followsFiles = m_loader->followsFiles();
     QSettings store;
     writeSettings(store, m_settings);
 }

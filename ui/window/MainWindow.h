@@ -11,25 +11,25 @@ namespace rafter {
 class Banner;
 class Exporter;
 class Opener;
-class Session;
+class RunLoader;
 class StartPage;
 class Workspace;
 
 /// Names the application, and gives it its icon and its remembered theme. Call it once, first.
 void setUpApplication();
 
-/// Shows a session: the start page, or the views of its runs.
+/// Shows what a loader holds: the start page, or the views of its runs.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    /// The session may be loading already, and outlives the window.
-    explicit MainWindow(Session* session);
+    /// The loader may be loading already, and outlives the window.
+    explicit MainWindow(RunLoader* loader);
 
     /// Whether nothing is being loaded, computed or written.
     bool isIdle() const;
 
-    Session* session() const { return m_session; }
+    RunLoader* loader() const { return m_loader; }
     Workspace* workspace() const { return m_workspace; }
     Opener* opener() const { return m_opener; }
     Exporter* exporter() const { return m_exporter; }
@@ -55,7 +55,7 @@ private:
     void rememberFiles();
     void saveSettings();
 
-    Session* m_session;
+    RunLoader* m_loader;
     WindowSettings m_settings;
     Banner* m_banner;
     QStackedWidget* m_pages;

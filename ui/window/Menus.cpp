@@ -13,8 +13,8 @@
 #include "ui/window/ActionMaker.h"
 #include "ui/window/MainWindow.h"
 #include "ui/window/Opener.h"
-#include "ui/window/Samples.h"
 #include "ui/window/Workspace.h"
+#include "ui/work/Samples.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -67,8 +67,8 @@ public:
         add(topMenu("&Help"), "&About Rafter", {}, [this] { showAbout(&m_window); });
         m_workspace.header()->addButton(m_export);
         new QShortcut(Qt::Key_Escape, &window, &window, &MainWindow::escape);
-        connect(&m_session, &Session::loadingChanged, this, &Menus::refresh);
-        connect(&m_session, &Session::closed, this, &Menus::refresh);
+        connect(&m_loader, &RunLoader::loadingChanged, this, &Menus::refresh);
+        connect(&m_loader, &RunLoader::closed, this, &Menus::refresh);
         connect(&m_workspace, &Workspace::changed, this, &Menus::refresh);
         connect(&m_opener, &Opener::canRecordAgainChanged, this, &Menus::refresh);
         connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*old*/, QWidget* now) {
@@ -120,31 +120,31 @@ private:
         addLiveMenu(menu, "&Samples", [this](QMenu* list) {
             for (const auto& sample : samplesIn(samplesFolder())) {
                 list->addAction(plainMenuText(sample.title) + '\t' + sample.kind,
-                                [this, sample] { m_session.open(sample.runs); });
+                                [this, sample] { m_loader.open(sample.runs); });
             }
         });
         menu->addSeparator();
         add(
             menu, "&Add Counters…", {}, [this] { m_opener.addCounters(); },
-            [this] { return m_isOpen() && m_session.runs()->current.source.canReload(); });
+            [this] { return m_isOpen() && m_loader.runs()->current.source.canReload(); });
         add(
             menu, "Re&move Counters", {}, [this] { m_opener.setCounters({}); },
             [this] {
-                return m_isOpen() && !m_session.runs()->current.source.countersPath.empty() &&
-                       m_session.runs()->current.source.canReload();
+                return m_isOpen() && !m_loader.runs()->current.source.countersPath.empty() &&
+                       m_loader.runs()->current.source.canReload();
             });
         add(
-            menu, "Re&load", keys("F5"), [this] { m_session.reload(); },
-            [this] { return m_session.canReload(); });
+            menu, "Re&load", keys("F5"), [this] { m_loader.reload(); },
+            [this] { return m_loader.canReload(); });
         addTick(
             menu, "Reload &When the File Changes", {},
-            [this] { m_session.setFollowsFiles(!m_session.followsFiles()); },
-            [this] { return m_session.followsFiles(); });
+            [this] { m_loader.setFollowsFiles(!m_loader.followsFiles()); },
+            [this] { return m_loader.followsFiles(); });
         addReadingMenu(menu->addMenu("Reading &Text Files"));
         menu->addSeparator();
         addExportMenu(menu->addMenu("&Export"));
         menu->addSeparator();
-        add(menu, "&Close", keys("Ctrl+W"), [this] { m_session.close(); }, m_isOpen);
+        add(menu, "&Close", keys("Ctrl+W"), [this] { m_loader.close(); }, m_isOpen);
         add(menu, "&Quit", keys("Ctrl+Q"), [this] { m_window.close(); });
     }
 
@@ -300,7 +300,7 @@ private:
             action->setStatusTip(tip);
             m_workspace.header()->addButton(action);
         };
-        const auto comparing = [this] { return m_isOpen() && m_session.runs()->baseline; };
+        const auto comparing = [this] { return m_isOpen() && m_loader.runs()->baseline; };
         addToHeader(add(menu, "&Record…", keys("Ctrl+R"), [this] { m_opener.record(); }), "Record",
                     "Profile a program or a built-in workload");
         addToHeader(add(
@@ -324,7 +324,7 @@ private:
     }
 
     MainWindow& m_window;
-    Session& m_session = *m_window.session();
+    RunLoader& m_loader = *m_window.loader();
     Opener& m_opener = *m_window.opener();
     Workspace& m_workspace = *m_window.workspace();
     TablePane& m_tables = *m_workspace.tables();
@@ -332,7 +332,7 @@ private:
     FilterBar& m_filterBar = *m_tables.filterBar();
     ChartPanel& m_charts = *m_workspace.charts();
     DetailsPanel& m_details = *m_workspace.details();
-    Condition m_isOpen = [this] { return m_session.runs().has_value(); };
+    Condition m_isOpen = [this] { return m_loader.runs().has_value(); };
     Condition m_hasRows = [this] { return m_table.rows() != nullptr; };
     QAction* m_export = nullptr;
 };

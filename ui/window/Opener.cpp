@@ -3,7 +3,7 @@
 #include "ui/look/FileDialogs.h"
 #include "ui/look/Text.h"
 #include "ui/record/RecordDialog.h"
-#include "ui/window/Samples.h"
+#include "ui/work/Samples.h"
 
 #include <QInputDialog>
 
@@ -15,9 +15,9 @@ const QString profileFilters = "Profiles (*.ncu-rep *.ncu-repz *.rafter *.nsys-r
 
 } // namespace
 
-Opener::Opener(Session* session, QWidget* window)
-    : QObject(window), m_session(session), m_window(window) {
-    if (const auto& wanted = session->lastWanted()) {
+Opener::Opener(RunLoader* loader, QWidget* window)
+    : QObject(window), m_loader(loader), m_window(window) {
+    if (const auto& wanted = loader->lastWanted()) {
         m_reading.repairUnits = wanted->current.source.repairUnits;
         m_reading.decimalMark = wanted->current.source.decimalMark;
     }
@@ -27,9 +27,9 @@ void Opener::open(const QStringList& paths) {
     if (paths.size() > 2) {
         emit refused("Open one profile, or two to compare them.");
     } else if (paths.size() == 1) {
-        chooseRun(paths[0], [this](const QString& path) { m_session->open({unloaded(path)}); });
+        chooseRun(paths[0], [this](const QString& path) { m_loader->open({unloaded(path)}); });
     } else if (paths.size() == 2) {
-        m_session->open({unloaded(paths[1]), unloaded(paths[0])});
+        m_loader->open({unloaded(paths[1]), unloaded(paths[0])});
     }
 }
 
@@ -54,17 +54,17 @@ void Opener::chooseFolder() {
 void Opener::compareWith() {
     askForFiles(m_window,
                 {"Compare With a Later Run", folder(), QFileDialog::ExistingFile, profileFilters},
-                [this, shown = m_session->runs()->current](const QStringList& paths) {
-                    m_session->open({unloaded(paths[0]), shown});
+                [this, shown = m_loader->runs()->current](const QStringList& paths) {
+                    m_loader->open({unloaded(paths[0]), shown});
                 });
 }
 
 void Opener::swapRuns() {
-    m_session->open({*m_session->runs()->baseline, m_session->runs()->current});
+    m_loader->open({*m_loader->runs()->baseline, m_loader->runs()->current});
 }
 
 void Opener::endComparison() {
-    m_session->open({m_session->runs()->current});
+    m_loader->open({m_loader->runs()->current});
 }
 
 void Opener::addCounters() {
@@ -75,10 +75,10 @@ void Opener::addCounters() {
 }
 
 void Opener::setCounters(const std::filesystem::path& path) {
-    auto runs = *m_session->runs();
+    auto runs = *m_loader->runs();
     runs.current.source.countersPath = path;
     runs.current.run = nullptr;
-    m_session->open(std::move(runs));
+    m_loader->open(std::move(runs));
 }
 
 void Opener::record() {
@@ -96,7 +96,7 @@ bool Opener::canRecordAgain() const {
 
 void Opener::setReading(bool repairUnits, DecimalMark decimalMark) {
     m_reading = {.repairUnits = repairUnits, .decimalMark = decimalMark};
-    auto runs = m_session->lastWanted();
+    auto runs = m_loader->lastWanted();
     if (!runs) {
         return;
     }
@@ -105,11 +105,11 @@ void Opener::setReading(bool repairUnits, DecimalMark decimalMark) {
             *open = {{open->source.path, open->source.countersPath, repairUnits, decimalMark}};
         }
     }
-    m_session->open(std::move(*runs));
+    m_loader->open(std::move(*runs));
 }
 
 QString Opener::folder() const {
-    const auto& runs = m_session->runs();
+    const auto& runs = m_loader->runs();
     const auto ofRun = runs && runs->current.source.canReload()
                            ? QFileInfo(fromPath(runs->current.source.path)).absolutePath()
                            : QString();

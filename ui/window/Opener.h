@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/work/Session.h"
+#include "ui/work/RunLoader.h"
 
 class QWidget;
 
@@ -8,12 +8,12 @@ namespace rafter {
 
 class RecordDialog;
 
-/// Every way of getting runs into the session: dialogs, paths and recordings.
+/// Every way of getting runs into the loader: dialogs, paths and recordings.
 class Opener : public QObject {
     Q_OBJECT
 
 public:
-    Opener(Session* session, QWidget* window);
+    Opener(RunLoader* loader, QWidget* window);
 
     /// One profile, or a baseline and the run to compare with it. Asks which run of a folder that
     /// holds several.
@@ -53,7 +53,7 @@ private:
     void chooseRun(const QString& path, const std::function<void(const QString&)>& then);
     RecordDialog* recordDialog();
 
-    Session* m_session;
+    RunLoader* m_loader;
     QWidget* m_window;
     RecordDialog* m_recordDialog = nullptr;
     Source m_reading;

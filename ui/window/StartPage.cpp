@@ -3,7 +3,7 @@
 #include "ui/look/Labels.h"
 #include "ui/table/SmallTable.h"
 #include "ui/window/Opener.h"
-#include "ui/window/Samples.h"
+#include "ui/work/Samples.h"
 
 #include <QApplication>
 #include <QDir>
@@ -64,13 +64,13 @@ QLayout* makeButtons(Opener* opener) {
 
 } // namespace
 
-StartPage::StartPage(Session* session, Opener* opener)
+StartPage::StartPage(RunLoader* loader, Opener* opener)
     : m_recent(makeList("Recent files",
                         [this, opener](int row) { opener->open({m_recentFiles[row]}); })) {
     m_recent->setPlaceholder("The files that you open appear here.");
     const auto samples = samplesIn(samplesFolder());
     auto* sampleList =
-        makeList("Samples", [session, samples](int row) { session->open(samples[row].runs); });
+        makeList("Samples", [loader, samples](int row) { loader->open(samples[row].runs); });
     sampleList->setPlaceholder("No samples are installed.");
     CellTable table{{{"Sample"}}, {}};
     for (const auto& sample : samples) {

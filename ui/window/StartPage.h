@@ -5,13 +5,13 @@
 namespace rafter {
 
 class Opener;
-class Session;
+class RunLoader;
 class SmallTable;
 
 /// What the window shows while nothing is open: ways to open or record, recent files and samples.
 class StartPage : public QWidget {
 public:
-    StartPage(Session* session, Opener* opener);
+    StartPage(RunLoader* loader, Opener* opener);
 
     void setRecentFiles(const QStringList& paths);
 

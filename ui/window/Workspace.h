@@ -22,7 +22,7 @@ class Workspace : public QWidget {
 public:
     explicit Workspace(QWidget* parent = nullptr);
 
-    /// Null empties the views. See Session::opened() for `related`.
+    /// Null empties the views. See RunLoader::opened() for `related`.
     void setRuns(const OpenRuns* runs, bool related);
 
     /// Whether any view still waits for a worker.

@@ -5,16 +5,19 @@
 namespace rafter::recorder {
 namespace {
 
-struct Spelling {
+struct NcuSpelling {
     std::string_view option;
     std::string_view theirs;
     std::string_view ours;
 };
 
 constexpr std::array spellings{
-    Spelling{"--set", "basic", "quick"},           Spelling{"--set", "detailed", "default"},
-    Spelling{"--profile-from-start", "no", "off"}, Spelling{"--profile-from-start", "0", "off"},
-    Spelling{"--profile-from-start", "yes", "on"}, Spelling{"--profile-from-start", "1", "on"},
+    NcuSpelling{"--set", "basic", "quick"},
+    NcuSpelling{"--set", "detailed", "default"},
+    NcuSpelling{"--profile-from-start", "no", "off"},
+    NcuSpelling{"--profile-from-start", "0", "off"},
+    NcuSpelling{"--profile-from-start", "yes", "on"},
+    NcuSpelling{"--profile-from-start", "1", "on"},
 };
 
 struct Section {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/recorder/metrics/MetricRequest.h"
-#include "model/profile/Result.h"
+#include "model/base/Result.h"
 
 // Translates the values of ncu's options, so that a command written for it carries over.
 namespace rafter::recorder {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gpu/recorder/link/Settings.h"
-#include "gpu/workloads/Options.h"
+#include "gpu/recorder/link/RecordSettings.h"
+#include "gpu/workloads/WorkloadOptions.h"
 
 namespace rafter::recorder {
 

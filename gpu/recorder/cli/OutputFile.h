@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/recorder/link/Descriptor.h"
-#include "model/profile/Result.h"
+#include "model/base/Result.h"
 
 #include <filesystem>
 #include <memory>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gpu/recorder/cli/Console.h"
-#include "gpu/recorder/cli/Run.h"
+#include "gpu/recorder/cli/ProgressLine.h"
+#include "gpu/recorder/cli/RecorderMain.h"
 
 namespace rafter::recorder {
 

@@ -1,7 +1,7 @@
 #include "gpu/recorder/cli/Recording.h"
 
 #include "gpu/recorder/link/Compatibility.h"
-#include "model/profile/Version.h"
+#include "model/base/Version.h"
 
 namespace rafter::recorder {
 namespace {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "gpu/recorder/cli/Console.h"
 #include "gpu/recorder/cli/Inbox.h"
 #include "gpu/recorder/cli/Merger.h"
 #include "gpu/recorder/cli/OutputFile.h"
 #include "gpu/recorder/cli/Program.h"
-#include "gpu/recorder/cli/Run.h"
+#include "gpu/recorder/cli/ProgressLine.h"
+#include "gpu/recorder/cli/RecorderMain.h"
 
 #include <set>
 

@@ -2,7 +2,7 @@
 
 #include "gpu/recorder/link/Batch.h"
 #include "gpu/recorder/link/Descriptor.h"
-#include "model/profile/Result.h"
+#include "model/base/Result.h"
 #include "model/profile/records/Framing.h"
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-#include "gpu/recorder/cli/Run.h"
+#include "gpu/recorder/cli/RecorderMain.h"
 
 #include <iostream>
 

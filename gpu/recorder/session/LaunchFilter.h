@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/recorder/link/Settings.h"
+#include "gpu/recorder/link/RecordSettings.h"
 
 #include <functional>
 

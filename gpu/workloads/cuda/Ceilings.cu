@@ -63,7 +63,7 @@ namespace {
 constexpr std::size_t checkedSamples = 256;
 
 template <typename T, typename Reference>
-void checkSample(Verdict& verdict, std::string_view what, const DeviceArray<T>& values,
+void checkSample(ResultCheck& verdict, std::string_view what, const DeviceArray<T>& values,
                  double tolerance, Reference reference) {
     const auto positions = samplePositions(values.size(), checkedSamples);
     std::vector<float> expected;
@@ -92,7 +92,7 @@ public:
         tensor();
     }
 
-    void check(Verdict& verdict) override {
+    void check(ResultCheck& verdict) override {
         checkSample(verdict, "the triad", m_triad, 1e-6, [](std::size_t index) {
             return randomSigned(1, index) + triadScale * randomSigned(2, index);
         });
@@ -145,7 +145,7 @@ private:
     }
 
     template <typename T>
-    void checkChain(Verdict& verdict, const DeviceArray<T>& sums) const {
+    void checkChain(ResultCheck& verdict, const DeviceArray<T>& sums) const {
         checkSample(verdict, "a multiply-add chain", sums, 1e-6, [&](std::size_t thread) {
             T sum = 0;
             for (int chain = 0; chain < chains; ++chain) {

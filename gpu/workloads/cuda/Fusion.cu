@@ -91,7 +91,7 @@ public:
         }
     }
 
-    void check(Verdict& verdict) override {
+    void check(ResultCheck& verdict) override {
         const std::array streams{m_sensors[0].source.host, m_sensors[1].source.host,
                                  m_sensors[2].source.host};
         verdict.compare("the joined features", m_joined.download(),

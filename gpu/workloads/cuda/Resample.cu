@@ -71,7 +71,7 @@ public:
         }
     }
 
-    void check(Verdict& verdict) override {
+    void check(ResultCheck& verdict) override {
         for (const auto& shape : m_shapes) {
             verdict.compare(shape.name, shape.output.download(),
                             alignAndJoin({&shape.source.host, 1}, shape.times.download()),

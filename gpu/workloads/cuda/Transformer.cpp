@@ -19,7 +19,7 @@ BlockShape shrunk(const BlockShape& shape) {
             shape.headWidth};
 }
 
-void checkBlock(const BlockShape& shape, bool training, Verdict& verdict) {
+void checkBlock(const BlockShape& shape, bool training, ResultCheck& verdict) {
     const auto parameters = randomParameters(shape);
     TransformerBlock<GpuOperations> gpu(shape, training, parameters);
     TransformerBlock<CpuOperations> cpu(shape, training, parameters);
@@ -102,7 +102,7 @@ public:
         }
     }
 
-    void check(Verdict& verdict) override {
+    void check(ResultCheck& verdict) override {
         checkBlock(shrunk(m_shape), m_training, verdict);
         for (const int width : {m_shape.sequence, m_shape.width()}) {
             const auto actual = rowResults<GpuOperations>(width);

@@ -153,7 +153,7 @@ public:
                                           m_activated.data());
     }
 
-    void check(const Volume& input, Verdict& verdict) const {
+    void check(const Volume& input, ResultCheck& verdict) const {
         const auto source = input.download();
         const auto weights = m_weights.download();
         const auto convolved = m_convolved.download();
@@ -220,7 +220,7 @@ public:
         }
     }
 
-    void check(Verdict& verdict) override {
+    void check(ResultCheck& verdict) override {
         const Volume* input = &m_input;
         for (const auto& level : m_levels) {
             level.down.check(*input, verdict);

@@ -66,7 +66,7 @@ public:
             m_counts.data(), m_counts.size(), m_occupied.data());
     }
 
-    void check(Verdict& verdict) override {
+    void check(ResultCheck& verdict) override {
         auto expected = countVoxels(m_coordinates.download(), m_grid);
         verdict.compare("the voxel counts", m_counts.download(), expected, 0);
         for (auto& value : expected) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gpu/workloads/Options.h"
-#include "gpu/workloads/reference/Verdict.h"
+#include "gpu/workloads/WorkloadOptions.h"
+#include "gpu/workloads/reference/ResultCheck.h"
 
 #include <memory>
 
@@ -16,7 +16,7 @@ public:
     virtual void step() = 0;
 
     /// Compares the GPU's results with the CPU reference. Needs a finished step.
-    virtual void check(Verdict& verdict) = 0;
+    virtual void check(ResultCheck& verdict) = 0;
 
     /// Lines for the terminal about speeds that only this workload can tell.
     virtual std::string measureRates() { return {}; }

@@ -39,7 +39,7 @@ int run(const Options& options) {
     const auto workload = factories.at(options.workload - workloadList.data())(options);
     const double stepSeconds = secondsOnGpu([&] { workload->step(); }, warmUpRuns);
 
-    Verdict verdict;
+    ResultCheck verdict;
     workload->check(verdict);
     finishKernels();
     if (!verdict.result()) {

@@ -1,8 +1,8 @@
 #include "model/analysis/compare/Cause.h"
 
-#include "model/analysis/Thresholds.h"
 #include "model/analysis/findings/Diagnosis.h"
 #include "model/analysis/findings/Rule.h"
+#include "model/analysis/metrics/Thresholds.h"
 #include "model/profile/metrics/Catalogue.h"
 
 #include <fmt/core.h>

@@ -2,11 +2,11 @@
 
 #include "model/analysis/Overview.h"
 #include "model/analysis/Subset.h"
-#include "model/analysis/Thresholds.h"
 #include "model/analysis/compare/Cause.h"
 #include "model/analysis/compare/Conditions.h"
 #include "model/analysis/compare/TimeChange.h"
-#include "model/profile/Units.h"
+#include "model/analysis/metrics/Thresholds.h"
+#include "model/base/Units.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "model/analysis/compare/Conditions.h"
 
-#include "model/analysis/Thresholds.h"
-#include "model/profile/Units.h"
+#include "model/analysis/metrics/Thresholds.h"
+#include "model/base/Units.h"
 
 #include <fmt/core.h>
 

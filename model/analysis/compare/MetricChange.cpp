@@ -1,6 +1,6 @@
 #include "model/analysis/compare/MetricChange.h"
 
-#include "model/analysis/Thresholds.h"
+#include "model/analysis/metrics/Thresholds.h"
 
 namespace rafter {
 

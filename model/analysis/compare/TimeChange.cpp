@@ -1,6 +1,6 @@
 #include "model/analysis/compare/TimeChange.h"
 
-#include "model/analysis/Thresholds.h"
+#include "model/analysis/metrics/Thresholds.h"
 
 #include <algorithm>
 #include <set>

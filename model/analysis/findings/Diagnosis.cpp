@@ -2,8 +2,8 @@
 
 #include "model/analysis/Aggregate.h"
 #include "model/analysis/Summary.h"
-#include "model/analysis/Thresholds.h"
 #include "model/analysis/findings/Rule.h"
+#include "model/analysis/metrics/Thresholds.h"
 
 #include <fmt/core.h>
 

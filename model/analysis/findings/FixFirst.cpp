@@ -1,7 +1,7 @@
 #include "model/analysis/Summary.h"
-#include "model/analysis/Thresholds.h"
 #include "model/analysis/findings/Diagnosis.h"
 #include "model/analysis/findings/Rule.h"
+#include "model/analysis/metrics/Thresholds.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "model/analysis/findings/Rule.h"
 
 #include "model/analysis/Roofline.h"
-#include "model/analysis/Thresholds.h"
+#include "model/analysis/metrics/Thresholds.h"
 #include "model/profile/metrics/Catalogue.h"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 #include "model/analysis/Bound.h"
 #include "model/analysis/findings/Finding.h"
-#include "model/profile/Units.h"
+#include "model/base/Units.h"
 #include "model/profile/metrics/Precision.h"
 #include "model/profile/names/KernelRole.h"
 

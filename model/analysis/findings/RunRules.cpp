@@ -1,8 +1,8 @@
 #include "model/analysis/Overview.h"
 #include "model/analysis/Subset.h"
-#include "model/analysis/Thresholds.h"
 #include "model/analysis/Wording.h"
 #include "model/analysis/findings/Rule.h"
+#include "model/analysis/metrics/Thresholds.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
 #include "model/analysis/Aggregate.h"
 #include "model/analysis/Bound.h"
-#include "model/analysis/Commands.h"
-#include "model/analysis/Thresholds.h"
+#include "model/analysis/ShellCommands.h"
 #include "model/analysis/Wording.h"
 #include "model/analysis/findings/Diagnosis.h"
 #include "model/analysis/findings/Rule.h"
+#include "model/analysis/metrics/Thresholds.h"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,5 @@
-#include "model/analysis/Thresholds.h"
 #include "model/analysis/metrics/CounterRow.h"
+#include "model/analysis/metrics/Thresholds.h"
 
 namespace rafter {
 namespace {

@@ -3,11 +3,11 @@
 #include "model/analysis/Overview.h"
 #include "model/analysis/Wording.h"
 #include "model/analysis/findings/Finding.h"
+#include "model/base/Utf8.h"
+#include "model/base/Version.h"
 #include "model/export/document/ComparisonDocument.h"
 #include "model/export/document/SummaryDocument.h"
 #include "model/export/document/Takeaways.h"
-#include "model/profile/Utf8.h"
-#include "model/profile/Version.h"
 #include "model/profile/metrics/Catalogue.h"
 
 #include <fmt/core.h>

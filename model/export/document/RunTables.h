@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/export/RunListing.h"
+#include "model/analysis/RunListing.h"
 #include "model/export/TextTable.h"
 
 namespace rafter {

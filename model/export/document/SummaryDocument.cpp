@@ -1,7 +1,7 @@
 #include "model/export/document/SummaryDocument.h"
 
-#include "model/analysis/Commands.h"
 #include "model/analysis/Overview.h"
+#include "model/analysis/ShellCommands.h"
 #include "model/analysis/Subset.h"
 #include "model/analysis/Wording.h"
 #include "model/export/document/RunTables.h"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/analysis/RunListing.h"
 #include "model/analysis/findings/Finding.h"
-#include "model/export/RunListing.h"
 #include "model/export/document/Document.h"
 
 namespace rafter {

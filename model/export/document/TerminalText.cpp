@@ -1,5 +1,5 @@
+#include "model/base/Utf8.h"
 #include "model/export/document/Document.h"
-#include "model/profile/Utf8.h"
 
 #include <algorithm>
 

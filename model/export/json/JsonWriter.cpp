@@ -1,7 +1,7 @@
 #include "model/export/json/JsonWriter.h"
 
-#include "model/profile/Units.h"
-#include "model/profile/Utf8.h"
+#include "model/base/Units.h"
+#include "model/base/Utf8.h"
 
 #include <algorithm>
 #include <cmath>

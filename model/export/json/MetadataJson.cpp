@@ -1,9 +1,9 @@
 #include "model/export/json/MetadataJson.h"
 
 #include "model/analysis/Filter.h"
-#include "model/export/Attachment.h"
+#include "model/base/Version.h"
 #include "model/export/json/JsonParts.h"
-#include "model/profile/Version.h"
+#include "model/files/Attachment.h"
 
 #include <nlohmann/json.hpp>
 

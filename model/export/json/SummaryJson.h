@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/export/RunListing.h"
+#include "model/analysis/RunListing.h"
 
 namespace rafter {
 

@@ -1,6 +1,6 @@
 #include "model/profile/metrics/SpareCounters.h"
 
-#include "model/profile/Ascii.h"
+#include "model/base/Ascii.h"
 #include "model/profile/metrics/Catalogue.h"
 
 #include <algorithm>

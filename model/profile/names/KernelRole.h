@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/profile/Profile.h"
+#include "model/profile/names/Kernel.h"
 
 namespace rafter {
 

@@ -1,7 +1,7 @@
 #include "model/profile/names/NameWords.h"
 
-#include "model/profile/Ascii.h"
-#include "model/profile/names/Spelling.h"
+#include "model/base/Ascii.h"
+#include "model/profile/names/NameSyntax.h"
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,8 @@
 #include "model/profile/names/ShortName.h"
 
-#include "model/profile/Ascii.h"
-#include "model/profile/Utf8.h"
-#include "model/profile/names/Spelling.h"
+#include "model/base/Ascii.h"
+#include "model/base/Utf8.h"
+#include "model/profile/names/NameSyntax.h"
 
 #include <algorithm>
 

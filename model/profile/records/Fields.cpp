@@ -1,6 +1,6 @@
 #include "model/profile/records/Fields.h"
 
-#include "model/profile/Missing.h"
+#include "model/base/Missing.h"
 
 #include <bit>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "model/profile/records/ProfileReader.h"
 
-#include "model/profile/Utf8.h"
+#include "model/base/Utf8.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/base/Result.h"
 #include "model/profile/ProfileBuilder.h"
-#include "model/profile/Result.h"
 #include "model/profile/records/Framing.h"
 #include "model/profile/records/Layout.h"
 

@@ -1,5 +1,5 @@
 #include "gpu/recorder/cli/Options.h"
-#include "gpu/recorder/cli/Run.h"
+#include "gpu/recorder/cli/RecorderMain.h"
 #include "gpu/recorder/link/Compatibility.h"
 #include "gpu/recorder/session/RangeTracker.h"
 #include "model/profile/records/ProfileReader.h"

@@ -1,10 +1,10 @@
-#include "gpu/workloads/Options.h"
+#include "gpu/workloads/WorkloadOptions.h"
 #include "gpu/workloads/reference/CpuOperations.h"
 #include "gpu/workloads/reference/PointCloud.h"
+#include "gpu/workloads/reference/ResultCheck.h"
 #include "gpu/workloads/reference/Trajectories.h"
 #include "gpu/workloads/reference/TransformerBlock.h"
 #include "gpu/workloads/reference/UnetStages.h"
-#include "gpu/workloads/reference/Verdict.h"
 
 #include <QTest>
 
@@ -26,7 +26,7 @@ rafter::Result<Options> parse(const QString& line) {
 
 /// Empty if the values agree.
 QString mismatch(const Floats& actual, const Floats& expected, double tolerance = 1e-5) {
-    Verdict verdict;
+    ResultCheck verdict;
     verdict.compare("x", actual, expected, tolerance);
     return verdict.result() ? QString() : QString::fromStdString(verdict.result().error().cause);
 }
@@ -103,7 +103,7 @@ private slots:
     }
 
     void verdictKeepsAnEarlierMismatch() {
-        Verdict verdict;
+        ResultCheck verdict;
         verdict.compare("first", Floats{1}, Floats{2}, 0);
         verdict.compare("second", Floats{1}, Floats{1}, 0);
         QVERIFY(!verdict.result());

@@ -1,11 +1,11 @@
 #include "model/analysis/Summary.h"
 
 #include "model/analysis/Aggregate.h"
-#include "model/analysis/Commands.h"
 #include "model/analysis/Filter.h"
 #include "model/analysis/JoinCounters.h"
 #include "model/analysis/Overview.h"
 #include "model/analysis/Roofline.h"
+#include "model/analysis/ShellCommands.h"
 #include "model/profile/ProfileBuilder.h"
 #include "tests/support/TestRuns.h"
 

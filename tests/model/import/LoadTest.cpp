@@ -1,6 +1,6 @@
 #include "model/import/Load.h"
 
-#include "model/import/bytes/Input.h"
+#include "model/import/shared/bytes/Input.h"
 #include "tests/support/Compression.h"
 #include "tests/support/TestFiles.h"
 

@@ -1,5 +1,5 @@
+#include "model/base/SortMostlySorted.h"
 #include "model/profile/Numbering.h"
-#include "model/profile/SortMostlySorted.h"
 
 #include <QTest>
 

@@ -1,6 +1,6 @@
 #include "model/profile/names/KernelName.h"
 
-#include "model/profile/Units.h"
+#include "model/base/Units.h"
 #include "tests/support/TestRuns.h"
 
 #include <QTest>

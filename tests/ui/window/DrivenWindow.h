@@ -203,8 +203,8 @@ public:
         accept(dialog);
     }
 
-    Session session;
-    MainWindow window{&session};
+    RunLoader loader;
+    MainWindow window{&loader};
 };
 
 } // namespace rafter::test

@@ -3,7 +3,7 @@
 #include "ui/export/RunExportDialog.h"
 #include "ui/header/RunNames.h"
 #include "ui/record/RecordDialog.h"
-#include "ui/window/Samples.h"
+#include "ui/work/Samples.h"
 
 #include <QCheckBox>
 #include <QDropEvent>
@@ -85,11 +85,11 @@ private slots:
         QVERIFY(driven.banner().contains("<b>empty.csv: "));
         QCOMPARE(driven.selectedNames(), QStringList{"k"});
 
-        const QSignalSpy opened(&driven.session, &Session::opened);
+        const QSignalSpy opened(&driven.loader, &RunLoader::opened);
         driven.window.opener()->open({sample("unet3d.ncu-repz")});
-        QVERIFY(driven.session.isLoading());
+        QVERIFY(driven.loader.isLoading());
         QTest::keyClick(&driven.table(), Qt::Key_Escape);
-        QVERIFY(!driven.session.isLoading());
+        QVERIFY(!driven.loader.isLoading());
         // The next load runs after the cancelled one has ended.
         driven.press(Qt::Key_F5);
         QCOMPARE(opened.size(), 1);
@@ -101,7 +101,7 @@ private slots:
         driven.open({scratch("absent.csv")});
         driven.trigger("Decimal Comma");
         QCOMPARE(driven.banner(), "");
-        QCOMPARE(driven.session.runs()->current.source.decimalMark, DecimalMark::Comma);
+        QCOMPARE(driven.loader.runs()->current.source.decimalMark, DecimalMark::Comma);
     }
 
     void labelsNamesakesByTheirFolders() {
@@ -261,7 +261,7 @@ private slots:
             DrivenWindow driven({sample("kernels-before.ncu-repz")});
             QCOMPARE(driven.window.theme(), Theme::Dark);
             QCOMPARE(driven.window.recentFiles().back(), "/data/b, c.rafter");
-            QVERIFY(!driven.session.followsFiles());
+            QVERIFY(!driven.loader.followsFiles());
             QCOMPARE(driven.table().model()->columnCount(), 4);
             QCOMPARE(driven.cell("branchy", "launch__registers_per_thread"), "16 register/thread");
             QCOMPARE(driven.table().columnWidth(0), 310);

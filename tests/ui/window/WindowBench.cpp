@@ -42,7 +42,7 @@ void measure(const MainWindow& window, const char* name, const std::function<voi
     for (int idleTurns = 0; idleTurns < 2; idleTurns = window.isIdle() ? idleTurns + 1 : 0) {
         QThread::usleep(200);
         step([] { QApplication::processEvents(); });
-        if (tableMs < 0 && !window.session()->isLoading() &&
+        if (tableMs < 0 && !window.loader()->isLoading() &&
             !window.workspace()->tables()->table()->isBusy()) {
             tableMs = wall.elapsed();
         }
@@ -63,8 +63,8 @@ int main(int argc, char** argv) {
     const QTemporaryDir settings;
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
     setUpApplication();
-    Session session;
-    MainWindow window(&session);
+    RunLoader loader;
+    MainWindow window(&loader);
     window.resize(1366, 740);
     window.show();
     QApplication::processEvents();
@@ -91,7 +91,7 @@ int main(int argc, char** argv) {
     measure(window, "scroll to the last launch", [&] { table.scrollToBottom(); });
     measure(window, "select all launches", [&] { table.selectAll(); });
     measure(window, "group by kernel", [&] { filters.setGroupBy(GroupBy::Kernel); });
-    session.reload();
+    loader.reload();
     measure(window, "cancel a load", [&] { window.escape(); });
     return 0;
 }

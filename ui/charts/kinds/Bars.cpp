@@ -32,8 +32,8 @@ Subjects barSubjects(const ChartInput& input, GroupBy by) {
     return collectSubjects(input, by, std::min(top, mostRows), Rest::Merge);
 }
 
-void fillBars(const Subjects& subjects, const Fields& fields, BarPlot plot, const MakeBars& make,
-              Baseline baseline, ChartData& data) {
+void fillBars(const Subjects& subjects, const ChartFields& fields, BarPlot plot,
+              const MakeBars& make, Baseline baseline, ChartData& data) {
     std::vector<std::vector<SideBars>> made;
     std::size_t barsPerSide = 0;
     for (const auto& subject : subjects.list) {

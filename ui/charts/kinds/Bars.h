@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/charts/kinds/Fields.h"
+#include "ui/charts/kinds/ChartFields.h"
 
 // What all bar charts share.
 namespace rafter {
@@ -20,7 +20,7 @@ enum class Baseline { Faded, Plain };
 
 /// Completes `data` with `plot`, a row for each subject, and the numbers. A comparison's rows hold
 /// the bars of both sides. If there is no bar, `data` stays empty.
-void fillBars(const Subjects& subjects, const Fields& fields, BarPlot plot, const MakeBars& make,
-              Baseline baseline, ChartData& data);
+void fillBars(const Subjects& subjects, const ChartFields& fields, BarPlot plot,
+              const MakeBars& make, Baseline baseline, ChartData& data);
 
 } // namespace rafter

@@ -1,6 +1,6 @@
 #include "ui/charts/ChartColours.h"
 #include "ui/charts/kinds/Bars.h"
-#include "ui/charts/kinds/Source.h"
+#include "ui/charts/kinds/RunCaptions.h"
 
 #include <algorithm>
 
@@ -79,7 +79,7 @@ private:
         const auto subjects = barSubjects(input, by);
         const auto unit = displayUnit(Unit::Nanoseconds, longestNs(subjects));
         BarPlot plot{.value = {axisTitle(input, "Kernel time", Unit::Nanoseconds, unit.symbol)}};
-        Fields fields;
+        ChartFields fields;
         for (int index = 0; index < categoryCount; ++index) {
             const auto category = static_cast<Category>(index);
             plot.series.push_back(categoryColour(category));

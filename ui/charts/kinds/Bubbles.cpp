@@ -51,8 +51,8 @@ std::optional<Bubble> bubbleAt(double x, double y) {
     return known(x) && known(y) ? std::optional(Bubble{.at = {x, y}}) : std::nullopt;
 }
 
-void fillBubbles(const Subjects& subjects, Fields fields, BubblePlot plot, const PlaceBubble& place,
-                 ChartData& data) {
+void fillBubbles(const Subjects& subjects, ChartFields fields, BubblePlot plot,
+                 const PlaceBubble& place, ChartData& data) {
     const auto occupancy = colourMetric(subjects);
     if (occupancy) {
         fields.push_back(metricField(*occupancy));

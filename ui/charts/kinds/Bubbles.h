@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/charts/kinds/Fields.h"
+#include "ui/charts/kinds/ChartFields.h"
 
 // What all bubble charts share.
 namespace rafter {
@@ -16,8 +16,8 @@ std::optional<Bubble> bubbleAt(double x, double y);
 
 /// Completes `data` with `plot` and its bubbles, the legend, the numbers, and notes on what is left
 /// out. If there is no bubble, `data` stays empty.
-void fillBubbles(const Subjects& subjects, Fields fields, BubblePlot plot, const PlaceBubble& place,
-                 ChartData& data);
+void fillBubbles(const Subjects& subjects, ChartFields fields, BubblePlot plot,
+                 const PlaceBubble& place, ChartData& data);
 
 /// The longest side of each GPU model, and the words that tell it apart if there are several.
 std::vector<std::pair<const Side*, std::string>> sidesByDevice(const Subjects& subjects);

@@ -1,5 +1,5 @@
 #include "ui/charts/kinds/Bubbles.h"
-#include "ui/charts/kinds/Source.h"
+#include "ui/charts/kinds/RunCaptions.h"
 
 #include <algorithm>
 

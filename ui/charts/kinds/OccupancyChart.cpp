@@ -1,7 +1,7 @@
 #include "ui/charts/ChartColours.h"
 #include "ui/charts/kinds/Bars.h"
 #include "ui/charts/kinds/LimiterWords.h"
-#include "ui/charts/kinds/Source.h"
+#include "ui/charts/kinds/RunCaptions.h"
 
 namespace rafter {
 namespace {

@@ -1,7 +1,7 @@
 #include "ui/charts/ChartColours.h"
 #include "ui/charts/kinds/Bubbles.h"
 #include "ui/charts/kinds/LimiterWords.h"
-#include "ui/charts/kinds/Source.h"
+#include "ui/charts/kinds/RunCaptions.h"
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "ui/charts/kinds/Bubbles.h"
 #include "ui/charts/kinds/Roofs.h"
-#include "ui/charts/kinds/Source.h"
+#include "ui/charts/kinds/RunCaptions.h"
 
 #include <algorithm>
 
@@ -40,7 +40,7 @@ std::optional<Bubble> place(const Side& side, const ChartOptions& options) {
     return bubble;
 }
 
-Fields fieldsOf(const ChartOptions& options) {
+ChartFields fieldsOf(const ChartOptions& options) {
     const auto of = [&options](auto read) {
         return [&options, read](const Side& side) { return read(pointOf(side, options)); };
     };

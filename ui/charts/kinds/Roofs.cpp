@@ -2,7 +2,7 @@
 
 #include "ui/charts/ChartColours.h"
 #include "ui/charts/kinds/Bubbles.h"
-#include "ui/charts/kinds/Source.h"
+#include "ui/charts/kinds/RunCaptions.h"
 
 #include <algorithm>
 #include <map>

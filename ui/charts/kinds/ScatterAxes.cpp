@@ -4,7 +4,7 @@
 #include "model/analysis/CounterHelp.h"
 #include "model/analysis/Quantity.h"
 #include "model/profile/metrics/Catalogue.h"
-#include "ui/charts/kinds/Source.h"
+#include "ui/charts/kinds/RunCaptions.h"
 
 #include <algorithm>
 #include <set>

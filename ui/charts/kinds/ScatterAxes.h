@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/charts/kinds/Fields.h"
+#include "ui/charts/kinds/ChartFields.h"
 
 // What can go on an axis of the scatter chart.
 namespace rafter {

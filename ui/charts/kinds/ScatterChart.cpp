@@ -1,6 +1,6 @@
 #include "ui/charts/kinds/Bubbles.h"
+#include "ui/charts/kinds/RunCaptions.h"
 #include "ui/charts/kinds/ScatterAxes.h"
-#include "ui/charts/kinds/Source.h"
 
 #include <algorithm>
 

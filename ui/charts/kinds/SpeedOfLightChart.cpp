@@ -1,5 +1,5 @@
 #include "ui/charts/kinds/Bars.h"
-#include "ui/charts/kinds/Source.h"
+#include "ui/charts/kinds/RunCaptions.h"
 
 namespace rafter {
 namespace {

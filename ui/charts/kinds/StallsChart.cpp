@@ -1,8 +1,8 @@
 #include "model/analysis/Aggregate.h"
-#include "model/analysis/Commands.h"
+#include "model/analysis/ShellCommands.h"
 #include "ui/charts/ChartColours.h"
 #include "ui/charts/kinds/Bars.h"
-#include "ui/charts/kinds/Source.h"
+#include "ui/charts/kinds/RunCaptions.h"
 
 #include <algorithm>
 
@@ -88,8 +88,8 @@ private:
         BarPlot plot{.value = scale == StallScale::Share
                                   ? Axis{"Share of warp cycles (%)", false, {100}}
                                   : Axis{"Warp cycles per issued instruction"}};
-        Fields fields{{"stall_cycles", "Cycles per instruction", Unit::Ratio,
-                       [](const Side& side) { return totalStalls(side.metrics()); }}};
+        ChartFields fields{{"stall_cycles", "Cycles per instruction", Unit::Ratio,
+                            [](const Side& side) { return totalStalls(side.metrics()); }}};
         for (const auto reason : stallOrder()) {
             plot.series.push_back(stallColour(reason));
             fields.push_back(metricField(stallMetric(reason)));

@@ -1,8 +1,8 @@
 #include "ui/charts/kinds/Subjects.h"
 
 #include "model/analysis/Wording.h"
-#include "model/profile/Utf8.h"
-#include "ui/charts/kinds/Source.h"
+#include "model/base/Utf8.h"
+#include "ui/charts/kinds/RunCaptions.h"
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "ui/charts/kinds/Bubbles.h"
 #include "ui/charts/kinds/Roofs.h"
-#include "ui/charts/kinds/Source.h"
+#include "ui/charts/kinds/RunCaptions.h"
 
 namespace rafter {
 namespace {

@@ -1,6 +1,6 @@
 #include "ui/charts/layout/BubbleLayout.h"
 
-#include "model/profile/Units.h"
+#include "model/base/Units.h"
 #include "ui/charts/layout/BubbleLabels.h"
 
 #include <algorithm>

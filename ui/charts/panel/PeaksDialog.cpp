@@ -1,7 +1,7 @@
 #include "ui/charts/panel/PeaksDialog.h"
 
+#include "model/base/Units.h"
 #include "model/import/Load.h"
-#include "model/profile/Units.h"
 #include "model/profile/metrics/Catalogue.h"
 #include "ui/charts/panel/Background.h"
 #include "ui/look/Labels.h"

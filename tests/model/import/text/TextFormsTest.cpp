@@ -1,4 +1,4 @@
-#include "model/import/text/Delimited.h"
+#include "model/import/shared/text/Delimited.h"
 #include "tests/model/import/text/ProfileDigest.h"
 #include "tests/support/ProfileFaults.h"
 #include "tests/support/TestFiles.h"

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "gpu/recorder/metrics/MetricRequest.h"
+#include "model/base/Result.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+namespace rafter::recorder {
+
+/// Names the folder through which rafter-record and the recorded processes find each other.
+inline constexpr const char* folderVariable = "RAFTER_RECORD_FOLDER";
+
+/// The spelling of a kernel's name that a pattern is matched against.
+enum class NameBase : std::uint8_t { Demangled, Function, Mangled };
+
+struct FilterSettings {
+    std::string kernelPattern; ///< Searched for in the name. Empty matches all.
+    NameBase nameBase = NameBase::Demangled;
+    /// Must match the whole of a launch's number, from 1, among those of its configuration.
+    std::string invocationPattern;
+    std::uint64_t skip = 0;
+    std::optional<std::uint64_t> count;
+};
+
+/// What rafter-record asks of each process.
+struct Settings {
+    MetricRequest metrics;
+    FilterSettings filter;
+    bool profileFromStart = true;
+    bool flushCaches = false;
+    std::string stepRange; ///< A name or a shell pattern. Empty for kernel replay.
+    /// How many equal repetitions in a row are traced before the counter passes start.
+    std::uint64_t timedSteps = 2;
+    /// False if the later repetitions run only for the recorder's sake.
+    bool keepCounterSteps = true;
+};
+
+Result<void> saveSettings(const std::filesystem::path& folder, const Settings& settings);
+Result<Settings> loadSettings(const std::filesystem::path& folder);
+
+} // namespace rafter::recorder

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/import/shared/json/JsonCursor.h"
+
+namespace rafter::torch_trace {
+
+using json::JsonCursor;
+
+/// The fields of an event that Rafter uses, as they stand in the JSON; empty where absent.
+struct EventText {
+    std::string_view phase;
+    std::string_view category;
+    std::string_view name;
+    std::string_view process;
+    std::string_view thread;
+    std::string_view startUs;
+    std::string_view durationUs;
+    std::string_view correlation;
+    std::string_view device;
+    std::string_view stream;
+    std::string_view grid;
+    std::string_view block;
+    std::string_view registers;
+    std::string_view sharedBytes;
+    std::string_view bytes;
+};
+
+/// False if the text at the cursor is not a whole object.
+bool readEvent(JsonCursor& cursor, EventText& event);
+
+/// The offset of the first whole object with a phase that starts at or after `from`; npos if there
+/// is none. `text` must be padded as JsonCursor asks.
+std::size_t findEvent(std::string_view text, std::size_t from, bool isRestOfFile);
+
+} // namespace rafter::torch_trace

@@ -1,9 +1,0 @@
-#include "model/profile/Version.h"
-
-namespace rafter {
-
-std::string_view version() {
-    return RAFTER_VERSION;
-}
-
-} // namespace rafter

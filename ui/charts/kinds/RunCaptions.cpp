@@ -1,0 +1,143 @@
+#include "ui/charts/kinds/RunCaptions.h"
+
+#include "model/analysis/ShellCommands.h"
+#include "model/analysis/Subset.h"
+#include "model/analysis/Wording.h"
+#include "model/profile/metrics/Catalogue.h"
+
+#include <algorithm>
+
+namespace rafter {
+namespace {
+
+bool hasInferredUnits(const ChartInput& input) {
+    return std::ranges::any_of(runsOf(input), [](const Run* run) {
+        return run->profile().capture.setting("units") == "inferred";
+    });
+}
+
+std::string joinParts(const std::vector<std::string>& parts) {
+    std::string text;
+    for (const auto& part : parts) {
+        text += part.empty() || text.empty() ? part : " · " + part;
+    }
+    return text;
+}
+
+std::string describeSides(const Comparison& comparison) {
+    const auto& device = comparison.other->deviceLabel();
+    const bool oneDevice = comparison.base->deviceLabel() == device;
+    const auto side = [oneDevice](const Run& run, double durationNs) {
+        const bool named = !oneDevice && !run.deviceLabel().empty();
+        return run.label() + (named ? " on " + run.deviceLabel() : "") + ", " +
+               timeText(durationNs);
+    };
+    return joinParts({"A: " + side(*comparison.base, comparison.baseNs),
+                      "B: " + side(*comparison.other, comparison.otherNs),
+                      oneDevice ? device : ""});
+}
+
+} // namespace
+
+std::vector<const Run*> runsOf(const ChartInput& input) {
+    if (input.comparison) {
+        return {input.comparison->base.get(), input.comparison->other.get()};
+    }
+    return input.run ? std::vector{input.run.get()} : std::vector<const Run*>{};
+}
+
+bool holds(const ChartInput& input, Metric metric) {
+    return std::ranges::any_of(runsOf(input),
+                               [metric](const Run* run) { return run->has(metric); });
+}
+
+std::optional<Unavailable> require(const ChartInput& input, std::vector<Metric> metrics) {
+    std::erase_if(metrics, [&](Metric metric) { return holds(input, metric); });
+    if (metrics.empty()) {
+        return std::nullopt;
+    }
+    std::vector<std::string> names(metrics.size());
+    std::ranges::transform(metrics, names.begin(), [](Metric metric) {
+        return info(metric).label + " (" + info(metric).id + ')';
+    });
+    return Unavailable{"the profile lacks " + listInWords(names), collectCommand(metrics)};
+}
+
+std::string describeSource(const ChartInput& input) {
+    if (input.comparison) {
+        return describeSides(*input.comparison);
+    }
+    const auto& profile = input.run->profile();
+    std::vector parts{input.run->label(), input.run->deviceLabel()};
+    if (const auto launches = countLaunches(profile, input.entries)) {
+        parts.push_back(counted(*launches, "launch", "launches"));
+    }
+    if (const auto durationNs = totalDurationNs(profile, input.entries)) {
+        const bool whole = isWholeRun(*input.run, input.entries);
+        parts.push_back(timeText(durationNs) +
+                        (whole ? "" : " of " + timeText(input.run->durationNs())));
+    }
+    return joinParts(parts);
+}
+
+std::optional<std::string> unitCaveat(const ChartInput& input) {
+    if (hasInferredUnits(input)) {
+        return "The file's units were dropped, so those of times and bandwidths are inferred.";
+    }
+    if (std::ranges::any_of(runsOf(input), [](const Run* run) {
+            return run->profile().hasWarning("suspect_units");
+        })) {
+        return "The file's units look wrong; times and bandwidths are shown as written.";
+    }
+    return std::nullopt;
+}
+
+DisplayUnit displayUnit(Unit unit, double largest) {
+    const std::string symbol(unitSymbol(unit));
+    std::vector<std::string> steps{symbol};
+    if (unit == Unit::Nanoseconds) {
+        steps = {"ns", "µs", "ms", "s"};
+    } else if (unit == Unit::Count) {
+        steps = {"", "thousands", "millions", "billions", "trillions"};
+    } else if (unit != Unit::Percent && unit != Unit::Ratio && unit != Unit::FlopPerByte) {
+        for (const char prefix : std::string_view("kMGTP")) {
+            steps.push_back(prefix + symbol);
+        }
+    }
+    double size = 1;
+    std::size_t step = 0;
+    for (; largest / size >= 10'000 && step + 1 < steps.size(); ++step) {
+        size *= 1000;
+    }
+    return {size, steps[step]};
+}
+
+std::string axisTitle(const ChartInput& input, std::string_view label, Unit unit,
+                      std::string_view symbol) {
+    if (symbol.empty()) {
+        return std::string(label);
+    }
+    const bool inferred =
+        (unit == Unit::Nanoseconds || unit == Unit::BytesPerSecond || unit == Unit::Bytes) &&
+        hasInferredUnits(input);
+    return std::string(label) + " (" + std::string(symbol) + (inferred ? ", inferred)" : ")");
+}
+
+std::string capitalised(std::string_view text) {
+    std::string result(text);
+    if (!result.empty() && result[0] >= 'a' && result[0] <= 'z') {
+        result[0] = static_cast<char>(result[0] - 'a' + 'A');
+    }
+    return result;
+}
+
+std::string listInWords(const std::vector<std::string>& words) {
+    std::string text;
+    for (std::size_t index = 0; index < words.size(); ++index) {
+        text += index == 0 ? "" : index + 1 == words.size() ? " and " : ", ";
+        text += words[index];
+    }
+    return text;
+}
+
+} // namespace rafter

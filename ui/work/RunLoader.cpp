@@ -1,0 +1,111 @@
+#include "ui/work/RunLoader.h"
+
+#include "ui/look/Text.h"
+
+namespace rafter {
+namespace {
+
+/// Polling, unlike inotify, also sees files that another machine writes to a network drive.
+constexpr int pollIntervalMs = 500;
+
+bool shareAFile(const OpenRuns& before, const OpenRuns& after) {
+    const auto holds = [&](const OpenRun& open) {
+        return open.source.path == after.current.source.path ||
+               (after.baseline && open.source.path == after.baseline->source.path);
+    };
+    return holds(before.current) || (before.baseline && holds(*before.baseline));
+}
+
+} // namespace
+
+RunLoader::RunLoader(QObject* parent) : QObject(parent) {
+    m_poll.setInterval(pollIntervalMs);
+    connect(&m_poll, &QTimer::timeout, this, &RunLoader::pollFiles);
+}
+
+void RunLoader::open(OpenRuns wanted) {
+    QStringList labels;
+    for (const auto* open : wanted.all()) {
+        if (!open->run) {
+            labels << toQString(profileLabel(open->source.path));
+        }
+    }
+    m_lastWanted = wanted;
+    m_loadingLabel = labels.join(" and ");
+    m_progress = std::make_shared<std::atomic<double>>(0);
+    m_job->start(
+        [wanted = std::move(wanted), progress = m_progress](const std::stop_token& stop) {
+            return loadRuns(wanted, stop, [&](double fraction) { *progress = fraction; });
+        },
+        [this](Result<OpenRuns> loaded) { finish(std::move(loaded)); });
+    emit loadingChanged();
+}
+
+void RunLoader::reload() {
+    if (!canReload()) {
+        return;
+    }
+    auto wanted = *m_runs;
+    for (auto* open : wanted.all()) {
+        open->run = open->source.canReload() ? nullptr : open->run;
+    }
+    open(std::move(wanted));
+}
+
+bool RunLoader::canReload() const {
+    return m_runs && (m_runs->current.source.canReload() ||
+                      (m_runs->baseline && m_runs->baseline->source.canReload()));
+}
+
+void RunLoader::cancel() {
+    m_job->cancel();
+    m_lastWanted = m_runs;
+    emit loadingChanged();
+}
+
+void RunLoader::close() {
+    m_runs.reset();
+    cancel();
+    emit closed();
+}
+
+void RunLoader::setFollowsFiles(bool follow) {
+    if (follow) {
+        m_poll.start();
+    } else {
+        m_poll.stop();
+    }
+}
+
+void RunLoader::finish(Result<OpenRuns> loaded) {
+    if (loaded) {
+        const bool related = m_runs && shareAFile(*m_runs, *loaded);
+        m_lastWanted = m_runs = std::move(*loaded);
+        emit opened(related);
+    } else {
+        if (m_runs) {
+            m_lastWanted = m_runs;
+        }
+        emit failed(loaded.error());
+    }
+    emit loadingChanged();
+}
+
+void RunLoader::pollFiles() {
+    if (!m_runs || isLoading()) {
+        return;
+    }
+    QString loadedStamp;
+    QString stamp;
+    for (const auto* open : m_runs->all()) {
+        const auto now = open->source.stamp();
+        loadedStamp += open->stamp;
+        stamp += now.isEmpty() ? open->stamp : now;
+    }
+    const bool atRest = stamp == std::exchange(m_lastSeenStamp, stamp);
+    if (atRest && stamp != loadedStamp && stamp != std::exchange(m_lastTriedStamp, stamp)) {
+        reload();
+    }
+}
+
+} // namespace rafter
