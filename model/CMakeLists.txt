@@ -16,8 +16,7 @@ target_link_libraries(rafter_profile PUBLIC tl::expected)
 # that nothing else is taken from there. The injected module links the whole runtime statically.
 target_link_libraries(rafter_profile INTERFACE
     "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-lstdc++;-lsupc++>")
-set_property(SOURCE base/Version.cpp PROPERTY COMPILE_DEFINITIONS
-             RAFTER_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(rafter_profile PRIVATE RAFTER_VERSION="${PROJECT_VERSION}")
 
 if(RAFTER_FUZZ)
     rafter_sources(sources import)
@@ -25,6 +24,7 @@ else()
     rafter_sources(sources import analysis export)
 endif()
 add_library(rafter_model STATIC ${sources})
+target_precompile_headers(rafter_model PRIVATE ${RAFTER_STANDARD_HEADERS} <fmt/core.h>)
 target_link_libraries(rafter_model
     PUBLIC rafter_profile fmt::fmt Threads::Threads
     PRIVATE nlohmann_json::nlohmann_json SQLite::SQLite3 ZLIB::ZLIB PkgConfig::re2 PkgConfig::zstd)

@@ -1,14 +1,13 @@
 # The tests' own code compiles several times faster unoptimised. What they test stays optimised.
 set(test_options -O0)
-set(test_headers
-    <QTest> <QTemporaryDir> <filesystem> <map> <optional> <unordered_map> <tl/expected.hpp>)
+set(test_headers <QTest> <QTemporaryDir> ${RAFTER_STANDARD_HEADERS})
 
 rafter_sources(sources support)
 add_library(rafter_test_support STATIC ${sources})
 target_link_libraries(rafter_test_support PUBLIC rafter_model Qt6::Test)
 target_compile_options(rafter_test_support PRIVATE ${test_options})
 target_precompile_headers(rafter_test_support PRIVATE ${test_headers})
-set_property(SOURCE support/TestFiles.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE ${sources} PROPERTY COMPILE_DEFINITIONS
              RAFTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # <QTest> declares more where Qt Widgets is linked, so tests of ui/ share a header of their own.
@@ -53,7 +52,6 @@ list(TRANSFORM made_tests REPLACE ".*/(.*)\\.cpp" "\\1" OUTPUT_VARIABLE model_te
 add_custom_target(model_tests DEPENDS ${model_test_names})
 target_link_libraries(ExportTest PRIVATE SQLite::SQLite3)
 rafter_add_tests(app)
-rafter_add_tests(ui/charts rafter_charts)
 rafter_add_tests(ui rafter_ui)
 
 add_executable(WindowBench ui/window/WindowBench.cpp)

@@ -52,7 +52,7 @@ The full manual.
 )";
 
 /// Keeps `text` from being read as roff, and its quotes and dashes fit for pasting into a shell.
-std::string escaped(std::string_view text) {
+std::string roffEscaped(std::string_view text) {
     std::string roff = "\\&";
     for (const char symbol : text) {
         switch (symbol) {
@@ -80,12 +80,13 @@ std::string escaped(std::string_view text) {
 
 std::string usageOf(const Option& option) {
     if (isPositional(option)) {
-        return fmt::format("\\fI{}\\fR{}", escaped(option.names),
+        return fmt::format("\\fI{}\\fR{}", roffEscaped(option.names),
                            isRepeatable(option) ? "..." : "");
     }
     auto text = fmt::format("{}", fmt::join(spellings(option), ", "));
-    text = "\\fB" + escaped(text) + "\\fR";
-    return option.valueName.empty() ? text : text + " \\fI" + escaped(option.valueName) + "\\fR";
+    text = "\\fB" + roffEscaped(text) + "\\fR";
+    return option.valueName.empty() ? text
+                                    : text + " \\fI" + roffEscaped(option.valueName) + "\\fR";
 }
 
 std::string synopsisOf(const Command& command) {
@@ -105,13 +106,13 @@ std::string synopsisOf(const Command& command) {
 }
 
 std::string sectionOf(const Command& command) {
-    auto text = fmt::format(".SS {}\n{}\n", programOf(command), escaped(command.summary));
+    auto text = fmt::format(".SS {}\n{}\n", programOf(command), roffEscaped(command.summary));
     for (const auto& option : command.options) {
-        text += fmt::format(".TP\n{}\n{}\n", usageOf(option), escaped(helpWithChoices(option)));
+        text += fmt::format(".TP\n{}\n{}\n", usageOf(option), roffEscaped(helpWithChoices(option)));
     }
     text += ".PP\nExamples:\n";
     for (const auto& example : command.examples) {
-        text += ".IP \"\" 4\n" + escaped(example) + "\n.PD 0\n";
+        text += ".IP \"\" 4\n" + roffEscaped(example) + "\n.PD 0\n";
     }
     return text + ".PD\n";
 }

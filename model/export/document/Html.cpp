@@ -59,7 +59,7 @@ std::string inlineText(const Document::Paragraph& paragraph) {
            escapeHtml(paragraph.text);
 }
 
-struct Renderer {
+struct HtmlRenderer {
     std::string operator()(const Document::Heading& heading) const {
         return element('h' + std::to_string(heading.level), escapeHtml(heading.text));
     }
@@ -100,7 +100,7 @@ std::string toHtml(const Document& document) {
             heading && title.empty()) {
             title = heading->text;
         }
-        body += std::visit(Renderer(), block);
+        body += std::visit(HtmlRenderer(), block);
     }
     return std::string(head) + element("title", escapeHtml(title)) + "</head>\n" +
            element("body", '\n' + body) + "</html>\n";

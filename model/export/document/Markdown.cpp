@@ -3,7 +3,7 @@
 namespace rafter {
 namespace {
 
-struct Renderer {
+struct MarkdownRenderer {
     std::string operator()(const Document::Heading& heading) const {
         return std::string(heading.level, '#') + ' ' + escapeMarkdown(heading.text) + '\n';
     }
@@ -43,7 +43,7 @@ struct Renderer {
 std::string toMarkdown(const Document& document) {
     std::string text;
     for (const auto& block : document.blocks) {
-        text += (text.empty() ? "" : "\n") + std::visit(Renderer(), block);
+        text += (text.empty() ? "" : "\n") + std::visit(MarkdownRenderer(), block);
     }
     return text;
 }

@@ -9,9 +9,9 @@ namespace {
 constexpr std::size_t proseColumns = 100;
 constexpr std::size_t unwrapped = std::size_t{1} << 30;
 
-class Renderer {
+class TerminalRenderer {
 public:
-    Renderer(std::optional<std::size_t> columns, bool colour)
+    TerminalRenderer(std::optional<std::size_t> columns, bool colour)
         : m_columns(columns), m_colour(colour) {}
 
     std::string operator()(const Document::Heading& heading) const {
@@ -102,7 +102,7 @@ private:
 
 std::string toTerminalText(const Document& document, std::optional<std::size_t> columns,
                            bool colour) {
-    const Renderer renderer(columns, colour);
+    const TerminalRenderer renderer(columns, colour);
     std::string text;
     bool afterHeading = true;
     for (const auto& block : document.blocks) {

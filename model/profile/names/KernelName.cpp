@@ -5,7 +5,9 @@
 #include "model/profile/names/ShortName.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace rafter {

@@ -12,7 +12,7 @@ std::string whole(double pct) {
     return std::to_string(std::lround(pct));
 }
 
-SideBars barsOf(const Subject& subject, const Side& side) {
+SideBars occupancyBars(const Subject& subject, const Side& side) {
     const auto achieved = side.metrics()[Metric::OccupancyPct];
     const auto theoretical = side.metrics()[Metric::TheoreticalOccupancyPct];
     if (!achieved && !theoretical) {
@@ -76,7 +76,7 @@ private:
         fillBars(barSubjects(input, input.by),
                  {metricField(Metric::OccupancyPct), metricField(Metric::TheoreticalOccupancyPct),
                   limiterField(), metricField(Metric::Waves)},
-                 std::move(plot), barsOf, Baseline::Plain, data);
+                 std::move(plot), occupancyBars, Baseline::Plain, data);
     }
 };
 

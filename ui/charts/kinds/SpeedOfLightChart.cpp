@@ -6,7 +6,7 @@ namespace {
 
 constexpr std::array metrics{Metric::ComputePct, Metric::MemoryPct};
 
-SideBars barsOf(const Subject& subject, const Side& side) {
+SideBars speedBars(const Subject& subject, const Side& side) {
     SideBars made;
     for (std::size_t series = 0; series < metrics.size(); ++series) {
         const auto pct = side.metrics()[metrics[series]];
@@ -44,8 +44,8 @@ private:
                               return std::string(boundId(side.summary.bound));
                           }};
         fillBars(barSubjects(input, input.by),
-                 {metricField(metrics[0]), metricField(metrics[1]), bound}, std::move(plot), barsOf,
-                 Baseline::Faded, data);
+                 {metricField(metrics[0]), metricField(metrics[1]), bound}, std::move(plot),
+                 speedBars, Baseline::Faded, data);
     }
 };
 

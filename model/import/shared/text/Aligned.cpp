@@ -7,8 +7,6 @@
 namespace rafter::text {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// Walks a row by characters rather than bytes.
 class Characters {
 public:

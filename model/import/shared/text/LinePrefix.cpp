@@ -10,8 +10,6 @@
 namespace rafter::text {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// "3:" from srun --label, or "[1,0]<stdout>:" and "[rank3]:" from mpirun and torchrun.
 std::size_t rankLength(std::string_view text) {
     auto word = text.substr(0, text.find(' '));

@@ -8,6 +8,8 @@
 
 namespace rafter::text {
 
+inline constexpr auto npos = std::string_view::npos;
+
 constexpr bool isBlank(char c) {
     return c == ' ' || c == '\t';
 }

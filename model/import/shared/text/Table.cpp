@@ -9,8 +9,6 @@
 namespace rafter::text {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// A spreadsheet's errors, such as #N/A, are cells.
 bool isComment(std::string_view line) {
     return line.starts_with('#') && (line.size() == 1 || !isUpper(line[1]));
