@@ -1,8 +1,8 @@
 #include "app/Console.h"
 #include "app/InputOptions.h"
-#include "ui/charts/ChartFiles.h"
-#include "ui/charts/Charts.h"
-#include "ui/charts/OffscreenApplication.h"
+#include "ui/charts/export/ChartFiles.h"
+#include "ui/charts/kinds/Charts.h"
+#include "ui/charts/export/OffscreenApplication.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "app/Console.h"
 #include "app/InputOptions.h"
-#include "ui/charts/OffscreenApplication.h"
+#include "ui/charts/export/OffscreenApplication.h"
 #include "ui/report/WriteReport.h"
 
 namespace rafter {

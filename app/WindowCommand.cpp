@@ -1,6 +1,6 @@
 #include "app/Console.h"
 #include "app/InputOptions.h"
-#include "ui/charts/ChartPanel.h"
+#include "ui/charts/panel/ChartPanel.h"
 #include "ui/look/Text.h"
 #include "ui/table/FilterBar.h"
 #include "ui/table/TablePane.h"

@@ -2,7 +2,7 @@
 
 #include "model/analysis/Aggregate.h"
 #include "model/analysis/ShellCommands.h"
-#include "ui/charts/ChartColours.h"
+#include "ui/look/ChartColours.h"
 #include "ui/details/Page.h"
 #include "ui/look/Layouts.h"
 #include "ui/look/StallBar.h"

@@ -3,7 +3,7 @@
 #include "model/export/Anonymize.h"
 #include "model/export/ExportFile.h"
 #include "model/files/AtomicFile.h"
-#include "ui/charts/ChartPanel.h"
+#include "ui/charts/panel/ChartPanel.h"
 #include "ui/export/RunExportDialog.h"
 #include "ui/look/FileDialogs.h"
 #include "ui/look/Text.h"

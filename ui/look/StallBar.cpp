@@ -1,7 +1,7 @@
 #include "ui/look/StallBar.h"
 
 #include "model/analysis/Aggregate.h"
-#include "ui/charts/ChartColours.h"
+#include "ui/look/ChartColours.h"
 #include "ui/look/Text.h"
 #include "ui/look/Theme.h"
 

@@ -8,8 +8,8 @@
 #include "model/export/json/MetadataJson.h"
 #include "model/files/AtomicFile.h"
 #include "model/files/Attachment.h"
-#include "ui/charts/ChartFiles.h"
-#include "ui/charts/Charts.h"
+#include "ui/charts/export/ChartFiles.h"
+#include "ui/charts/kinds/Charts.h"
 
 #include <QCoreApplication>
 #include <QThread>

@@ -1,6 +1,6 @@
 #include "ui/window/MainWindow.h"
 
-#include "ui/charts/ChartPanel.h"
+#include "ui/charts/panel/ChartPanel.h"
 #include "ui/export/Exporter.h"
 #include "ui/look/Layouts.h"
 #include "ui/look/Text.h"

@@ -1,7 +1,7 @@
 #include "ui/window/Menus.h"
 
-#include "ui/charts/ChartPanel.h"
-#include "ui/charts/Charts.h"
+#include "ui/charts/panel/ChartPanel.h"
+#include "ui/charts/kinds/Charts.h"
 #include "ui/details/DetailsPanel.h"
 #include "ui/export/Exporter.h"
 #include "ui/header/RunHeader.h"

@@ -1,6 +1,6 @@
 #include "ui/window/Workspace.h"
 
-#include "ui/charts/ChartPanel.h"
+#include "ui/charts/panel/ChartPanel.h"
 #include "ui/details/DetailsPanel.h"
 #include "ui/header/FixFirstBar.h"
 #include "ui/header/RunHeader.h"

@@ -1,5 +1,5 @@
 #include "tests/ui/charts/ChartInputs.h"
-#include "ui/charts/ChartFiles.h"
+#include "ui/charts/export/ChartFiles.h"
 #include "ui/charts/draw/Figure.h"
 
 #include <QTest>

@@ -3,7 +3,7 @@
 #include "model/import/Load.h"
 #include "model/profile/ProfileBuilder.h"
 #include "tests/support/TestFiles.h"
-#include "ui/charts/Charts.h"
+#include "ui/charts/kinds/Charts.h"
 
 #include <algorithm>
 #include <random>

@@ -1,4 +1,4 @@
-#include "ui/charts/ChartPanel.h"
+#include "ui/charts/panel/ChartPanel.h"
 
 #include "tests/ui/charts/ChartInputs.h"
 #include "ui/charts/panel/ChartView.h"

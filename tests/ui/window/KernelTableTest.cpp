@@ -1,6 +1,6 @@
 #include "tests/ui/window/DrivenWindow.h"
 #include "ui/charts/ChartData.h"
-#include "ui/charts/ChartPanel.h"
+#include "ui/charts/panel/ChartPanel.h"
 #include "ui/charts/panel/ChartView.h"
 #include "ui/table/CellDelegate.h"
 #include "ui/table/ColumnChooser.h"

@@ -1,5 +1,5 @@
 #include "tests/ui/window/DrivenWindow.h"
-#include "ui/charts/ChartPanel.h"
+#include "ui/charts/panel/ChartPanel.h"
 #include "ui/export/RunExportDialog.h"
 #include "ui/header/RunNames.h"
 #include "ui/record/RecordDialog.h"

@@ -1,6 +1,6 @@
 #include "ui/charts/draw/BarDrawing.h"
 
-#include "ui/charts/ChartColours.h"
+#include "ui/look/ChartColours.h"
 
 #include <QBarSet>
 #include <QChart>

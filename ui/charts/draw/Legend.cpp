@@ -1,6 +1,6 @@
 #include "ui/charts/draw/Legend.h"
 
-#include "ui/charts/ChartColours.h"
+#include "ui/look/ChartColours.h"
 #include "ui/charts/draw/Marks.h"
 
 #include <QPainter>

@@ -1,7 +1,7 @@
 #include "ui/charts/kinds/Bubbles.h"
 
 #include "model/analysis/Wording.h"
-#include "ui/charts/ChartColours.h"
+#include "ui/look/ChartColours.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "ui/charts/ChartColours.h"
+#include "ui/look/ChartColours.h"
 #include "ui/charts/kinds/Bubbles.h"
 #include "ui/charts/kinds/LimiterWords.h"
 #include "ui/charts/kinds/RunCaptions.h"

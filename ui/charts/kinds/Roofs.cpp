@@ -1,6 +1,6 @@
 #include "ui/charts/kinds/Roofs.h"
 
-#include "ui/charts/ChartColours.h"
+#include "ui/look/ChartColours.h"
 #include "ui/charts/kinds/Bubbles.h"
 #include "ui/charts/kinds/RunCaptions.h"
 

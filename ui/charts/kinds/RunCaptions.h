@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/base/Units.h"
-#include "ui/charts/Charts.h"
+#include "ui/charts/kinds/Charts.h"
 
 // What a chart says of the runs that it is drawn from.
 namespace rafter {

@@ -1,6 +1,6 @@
 #include "model/analysis/Aggregate.h"
 #include "model/analysis/ShellCommands.h"
-#include "ui/charts/ChartColours.h"
+#include "ui/look/ChartColours.h"
 #include "ui/charts/kinds/Bars.h"
 #include "ui/charts/kinds/RunCaptions.h"
 

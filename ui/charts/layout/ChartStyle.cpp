@@ -1,6 +1,6 @@
 #include "ui/charts/layout/ChartStyle.h"
 
-#include "ui/charts/ChartColours.h"
+#include "ui/look/ChartColours.h"
 
 #include <QFontInfo>
 #include <QPainter>

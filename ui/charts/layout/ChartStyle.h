@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/charts/ChartExport.h"
+#include "ui/charts/export/ChartExport.h"
 
 #include <QFont>
 

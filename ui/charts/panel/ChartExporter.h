@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/charts/ChartFiles.h"
+#include "ui/charts/export/ChartFiles.h"
 
 #include <QObject>
 

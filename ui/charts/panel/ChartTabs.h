@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/charts/Charts.h"
+#include "ui/charts/kinds/Charts.h"
 
 #include <QWidget>
 

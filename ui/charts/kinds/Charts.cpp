@@ -1,4 +1,4 @@
-#include "ui/charts/Charts.h"
+#include "ui/charts/kinds/Charts.h"
 
 #include "ui/charts/kinds/RunCaptions.h"
 

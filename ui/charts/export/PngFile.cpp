@@ -1,4 +1,4 @@
-#include "ui/charts/ChartExport.h"
+#include "ui/charts/export/ChartExport.h"
 
 #include <QScopeGuard>
 

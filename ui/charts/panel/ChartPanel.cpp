@@ -1,4 +1,4 @@
-#include "ui/charts/ChartPanel.h"
+#include "ui/charts/panel/ChartPanel.h"
 
 #include "ui/charts/kinds/RunCaptions.h"
 #include "ui/charts/panel/Background.h"

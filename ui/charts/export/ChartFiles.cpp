@@ -1,7 +1,7 @@
-#include "ui/charts/ChartFiles.h"
+#include "ui/charts/export/ChartFiles.h"
 
 #include "model/files/AtomicFile.h"
-#include "ui/charts/Charts.h"
+#include "ui/charts/kinds/Charts.h"
 
 namespace rafter {
 namespace {

@@ -1,4 +1,4 @@
-#include "ui/charts/ChartExport.h"
+#include "ui/charts/export/ChartExport.h"
 
 #include "model/export/Csv.h"
 #include "ui/charts/draw/Figure.h"

@@ -1,4 +1,4 @@
-#include "ui/charts/OffscreenApplication.h"
+#include "ui/charts/export/OffscreenApplication.h"
 
 #include <QApplication>
 
