@@ -1,5 +1,7 @@
 #include "model/base/Utf8.h"
 
+#include <utf8.h>
+
 #include <algorithm>
 
 namespace rafter {
@@ -7,23 +9,6 @@ namespace {
 
 bool isContinuation(char byte) {
     return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
-}
-
-/// The length of the well-formed sequence at the start of `text`, or 0.
-std::size_t sequenceLength(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80) {
-        return 1;
-    }
-    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC2 || lead > 0xF4 || text.size() < length ||
-        !std::ranges::all_of(text.substr(1, length - 1), isContinuation)) {
-        return 0;
-    }
-    const auto second = static_cast<unsigned char>(text[1]);
-    const bool overlong = (lead == 0xE0 && second < 0xA0) || (lead == 0xF0 && second < 0x90);
-    const bool outside = (lead == 0xED && second > 0x9F) || (lead == 0xF4 && second > 0x8F);
-    return overlong || outside ? 0 : length;
 }
 
 std::size_t offsetOfCharacter(std::string_view text, std::size_t index) {
@@ -37,23 +22,19 @@ std::size_t offsetOfCharacter(std::string_view text, std::size_t index) {
 
 } // namespace
 
+bool isPrintableAscii(std::string_view text) {
+    return std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte < '\x7F'; });
+}
+
 std::string printableUtf8(std::string_view text) {
-    std::string result;
-    result.reserve(text.size());
-    while (!text.empty()) {
-        const auto length = sequenceLength(text);
-        const auto lead = static_cast<unsigned char>(text[0]);
-        if (length == 0) {
-            result += "\uFFFD";
-        } else if (lead < 0x20 || lead == 0x7F ||
-                   (lead == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0)) {
-            result += ' ';
-        } else {
-            result += text.substr(0, length);
-        }
-        text.remove_prefix(std::max<std::size_t>(length, 1));
+    if (isPrintableAscii(text)) {
+        return std::string(text);
     }
-    return result;
+    auto characters = utf8::utf8to32(utf8::replace_invalid(text));
+    std::ranges::replace_if(
+        characters, [](char32_t code) { return code < 0x20 || (code >= 0x7F && code < 0xA0); },
+        U' ');
+    return utf8::utf32to8(characters);
 }
 
 std::size_t characterCount(std::string_view text) {

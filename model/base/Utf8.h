@@ -5,6 +5,8 @@
 
 namespace rafter {
 
+bool isPrintableAscii(std::string_view text);
+
 /// `text` with U+FFFD for bytes that are not UTF-8, and a space for each control character, so
 /// that it cannot break a line or steer a terminal.
 std::string printableUtf8(std::string_view text);

@@ -8,67 +8,57 @@
 namespace rafter {
 namespace {
 
-using Side = std::optional<ComparedKernel>;
-
 std::span<const ComparisonRow> firstRows(const Comparison& comparison, std::size_t top) {
     return std::span(comparison.rows).first(std::min(top, comparison.rows.size()));
 }
 
-void writeSide(JsonWriter& json, std::string_view key, const Run& run, const Side& side) {
+Json sideJson(const Run& run, const std::optional<ComparedKernel>& side) {
     if (!side) {
-        json.null(key);
-        return;
+        return {};
     }
-    json.beginObject(key);
-    json.beginArray("kernels");
+    auto json = jsonObject(8);
+    auto& names = json["kernels"] = Json::array();
     std::set<std::uint32_t> kernels;
     for (const auto entry : side->entries) {
         if (const auto kernel = run.profile().launches.kernel[entry];
             kernels.insert(kernel).second) {
-            json.text(JsonWriter::item, run.profile().kernels[kernel].name);
+            names.push_back(run.profile().kernels[kernel].name);
         }
     }
-    json.end();
-    json.number("launches", side->summary.launches);
-    json.number("mean_ns", side->summary.duration.meanNs);
-    json.number("time_share_pct", side->summary.timeSharePct);
-    json.text("bound", boundId(side->summary.bound));
-    writeMetrics(json, run, side->summary.metrics);
-    json.end();
+    json["launches"] = side->summary.launches;
+    json["mean_ns"] = side->summary.duration.meanNs;
+    json["time_share_pct"] = side->summary.timeSharePct;
+    json["bound"] = boundId(side->summary.bound);
+    addMetrics(json, run, side->summary.metrics);
+    return json;
 }
 
-void writeRow(JsonWriter& json, const Comparison& comparison, const ComparisonRow& row) {
+Json comparedRowJson(const Comparison& comparison, const ComparisonRow& row) {
     constexpr std::array pairings{"", "name", "normalised_name", "user", "group"};
     const auto category = (row.other ? row.other : row.base)->summary.category;
-    json.beginObject();
-    json.text("name", row.name);
-    json.text("short_name", row.shortName);
-    json.textOrNull("category", category ? categoryId(*category) : "");
-    json.text("status", statusId(row.status));
-    json.number("baseline_ns", row.base ? row.base->summary.durationNs : std::nullopt);
-    json.number("duration_ns", row.other ? row.other->summary.durationNs : std::nullopt);
-    json.number("change_pct", row.changePct);
-    json.number("total_change_pct", row.totalChangePct);
-    json.textOrNull("cause", row.cause);
-    json.text("why", row.why);
-    json.textOrNull("paired_by", pairings[static_cast<std::size_t>(row.pairedBy)]);
-    writeSide(json, "before", *comparison.base, row.base);
-    writeSide(json, "after", *comparison.other, row.other);
-    json.end();
+    auto json = jsonObject(16);
+    json["name"] = row.name;
+    json["short_name"] = row.shortName;
+    json["category"] = textOrNull(category ? categoryId(*category) : "");
+    json["status"] = statusId(row.status);
+    json["baseline_ns"] = row.base ? row.base->summary.durationNs : std::nullopt;
+    json["duration_ns"] = row.other ? row.other->summary.durationNs : std::nullopt;
+    json["change_pct"] = row.changePct;
+    json["total_change_pct"] = row.totalChangePct;
+    json["cause"] = textOrNull(row.cause);
+    json["why"] = row.why;
+    json["paired_by"] = textOrNull(pairings[static_cast<std::size_t>(row.pairedBy)]);
+    json["before"] = sideJson(*comparison.base, row.base);
+    json["after"] = sideJson(*comparison.other, row.other);
+    return json;
 }
 
-void writeShifts(JsonWriter& json, std::string_view key, std::span<const Shift> shifts) {
-    json.beginArray(key);
-    for (const auto& shift : shifts) {
-        json.beginObject();
-        json.text("name", shift.name);
-        json.number("baseline_ns", shift.baseNs);
-        json.number("duration_ns", shift.otherNs);
-        json.number("baseline_share_pct", shift.baseSharePct);
-        json.number("time_share_pct", shift.otherSharePct);
-        json.end();
-    }
-    json.end();
+Json shiftJson(const Shift& shift) {
+    return {{"name", shift.name},
+            {"baseline_ns", shift.baseNs},
+            {"duration_ns", shift.otherNs},
+            {"baseline_share_pct", shift.baseSharePct},
+            {"time_share_pct", shift.otherSharePct}};
 }
 
 std::optional<double> scaled(std::optional<double> value, double divisor) {
@@ -77,102 +67,89 @@ std::optional<double> scaled(std::optional<double> value, double divisor) {
 
 /// One of compare_ncu.py's entries; `read` takes a value from a summary.
 template <typename Read>
-void writeDelta(JsonWriter& json, const std::string& key, const ComparisonRow& row,
-                const std::string& stem, bool withPct, const Read& read) {
+Json deltaJson(const ComparisonRow& row, const std::string& stem, bool withPct, const Read& read) {
     const auto base = row.base ? read(row.base->summary) : std::nullopt;
     const auto other = row.other ? read(row.other->summary) : std::nullopt;
     const auto change = compareValues(base, other, Better::Neither);
-    json.beginObject(key);
-    json.number("ref", base);
-    json.number(stem, other);
-    json.number("delta", change.delta);
+    Json json{{"ref", base}};
+    appendMember(json, stem, other);
+    json["delta"] = change.delta;
     if (withPct) {
-        json.number("delta_pct", change.changePct);
+        json["delta_pct"] = change.changePct;
     }
-    json.end();
+    return json;
 }
 
-void writeCompareNcuKernel(JsonWriter& json, const ComparisonRow& row, const std::string& stem) {
-    const auto writeMetric = [&](const std::string& key, Metric metric, double divisor = 1) {
-        writeDelta(json, key, row, stem, !isStall(metric), [=](const Summary& summary) {
+Json compareNcuKernelJson(const ComparisonRow& row, const std::string& stem) {
+    const auto metricJson = [&](Metric metric, double divisor = 1) {
+        return deltaJson(row, stem, !isStall(metric), [=](const Summary& summary) {
             return scaled(summary.metrics[metric], divisor);
         });
     };
-    writeDelta(json, "time_share_pct", row, stem, true,
-               [](const Summary& summary) { return summary.timeSharePct; });
-    writeDelta(json, "time_ms", row, stem, true,
-               [](const Summary& summary) { return scaled(summary.durationNs, 1e6); });
-    writeMetric("tensor_core_active_pct_mean", Metric::TensorActivePct);
-    writeMetric("occupancy_pct_mean", Metric::OccupancyPct);
-    writeMetric("dram_gbps_mean", Metric::DramBytesPerS, 1e9);
-    writeMetric("l2_throughput_pct_mean", Metric::L2Pct);
-    json.beginObject("stall_ratios");
+    auto stalls = Json::object();
     for (std::size_t reason = 0; reason < stallCount; ++reason) {
         const auto metric = stallMetric(reason);
         if ((row.base && row.base->summary.metrics[metric]) ||
             (row.other && row.other->summary.metrics[metric])) {
-            writeMetric(info(metric).id, metric);
+            stalls[info(metric).id] = metricJson(metric);
         }
     }
-    json.end();
+    return {{"time_share_pct", deltaJson(row, stem, true, std::mem_fn(&Summary::timeSharePct))},
+            {"time_ms",
+             deltaJson(row, stem, true,
+                       [](const Summary& summary) { return scaled(summary.durationNs, 1e6); })},
+            {"tensor_core_active_pct_mean", metricJson(Metric::TensorActivePct)},
+            {"occupancy_pct_mean", metricJson(Metric::OccupancyPct)},
+            {"dram_gbps_mean", metricJson(Metric::DramBytesPerS, 1e9)},
+            {"l2_throughput_pct_mean", metricJson(Metric::L2Pct)},
+            {"stall_ratios", std::move(stalls)}};
 }
 
 } // namespace
 
 std::string toComparisonJson(std::span<const Comparison> comparisons, std::size_t top,
                              std::optional<double> failAbovePct) {
-    JsonWriter json;
-    json.beginObject();
-    json.number("schema", jsonSchema);
-    json.text("baseline", comparisons.front().base->label());
-    json.beginArray("comparisons");
-    for (const auto& comparison : comparisons) {
-        json.beginObject();
-        json.text("against", comparison.other->label());
-        writeWarnings(json, allWarnings(comparison));
-        json.number("baseline_ns", comparison.baseNs);
-        json.number("duration_ns", comparison.otherNs);
-        json.number("change_pct", comparison.changePct);
-        json.text("status", statusId(comparison.status));
+    const auto comparisonJson = [&](const Comparison& comparison) {
+        auto json = jsonObject(24);
+        json["against"] = comparison.other->label();
+        json["warnings"] = warningsJson(allWarnings(comparison));
+        json["baseline_ns"] = comparison.baseNs;
+        json["duration_ns"] = comparison.otherNs;
+        json["change_pct"] = comparison.changePct;
+        json["status"] = statusId(comparison.status);
         if (failAbovePct) {
-            json.boolean("regression", comparison.hasRegression(*failAbovePct));
+            json["regression"] = comparison.hasRegression(*failAbovePct);
         }
-        json.beginArray("rows");
-        for (const auto& row : firstRows(comparison, top)) {
-            writeRow(json, comparison, row);
-        }
-        json.end();
-        writeShifts(json, "categories", comparison.categories);
-        writeShifts(json, "ranges", comparison.ranges);
-        json.end();
-    }
-    return std::move(json).finish();
+        json["rows"] = jsonArray(firstRows(comparison, top), [&](const ComparisonRow& row) {
+            return comparedRowJson(comparison, row);
+        });
+        json["categories"] = jsonArray(comparison.categories, shiftJson);
+        json["ranges"] = jsonArray(comparison.ranges, shiftJson);
+        return json;
+    };
+    return toJsonText({{"schema", jsonSchema},
+                       {"baseline", comparisons.front().base->label()},
+                       {"comparisons", jsonArray(comparisons, comparisonJson)}});
 }
 
 std::string toCompareNcuJson(std::span<const Comparison> comparisons,
                              std::span<const std::string> stems, std::size_t top) {
-    JsonWriter json;
-    json.beginObject();
-    json.text("reference", stems[0]);
-    json.beginArray("comparisons");
+    auto array = Json::array();
     for (std::size_t index = 0; index < comparisons.size(); ++index) {
         // The stem is a key beside these three.
         auto stem = stems[index + 1];
         stem += stem == "ref" || stem == "delta" || stem == "delta_pct" ? "_other" : "";
-        json.beginObject();
-        json.text("against", stem);
-        json.beginObject("kernels");
+        const auto rows = firstRows(comparisons[index], top);
+        auto kernels = jsonObject(rows.size());
         std::map<std::string_view, int> uses;
-        for (const auto& row : firstRows(comparisons[index], top)) {
+        for (const auto& row : rows) {
             const int use = ++uses[row.name];
-            json.beginObject(use == 1 ? row.name : row.name + " #" + std::to_string(use));
-            writeCompareNcuKernel(json, row, stem);
-            json.end();
+            appendMember(kernels, use == 1 ? row.name : row.name + " #" + std::to_string(use),
+                         compareNcuKernelJson(row, stem));
         }
-        json.end();
-        json.end();
+        array.push_back({{"against", stem}, {"kernels", std::move(kernels)}});
     }
-    return std::move(json).finish();
+    return toJsonText({{"reference", stems[0]}, {"comparisons", std::move(array)}});
 }
 
 } // namespace rafter

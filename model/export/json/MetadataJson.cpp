@@ -5,32 +5,27 @@
 #include "model/export/json/JsonParts.h"
 #include "model/files/Attachment.h"
 
-#include <nlohmann/json.hpp>
-
 namespace rafter {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-std::string ownMetadata(const Run& run) {
+Json ownMetadata(const Run& run) {
     const auto& profile = run.profile();
-    JsonWriter json;
-    json.beginObject();
-    json.number("schema", jsonSchema);
-    json.textOrNull("hardware", run.deviceLabel());
-    json.text("rafter_version", version());
+    Json json{{"schema", jsonSchema},
+              {"hardware", textOrNull(run.deviceLabel())},
+              {"rafter_version", version()}};
     for (const auto& [key, value] : profile.capture.settings) {
         if (key.ends_with("_version") && key != "rafter_version") {
-            json.text(key, value);
+            appendMember(json, key, value);
         }
     }
-    json.text("format", profile.capture.format);
-    json.number("launches", countLaunches(profile, allEntries(run)));
-    json.number("duration_ns", run.durationNs());
-    writeDevices(json, profile);
-    writeCapture(json, profile.capture);
-    writeWarnings(json, profile.warnings);
-    return std::move(json).finish();
+    json["format"] = profile.capture.format;
+    json["launches"] = countLaunches(profile, allEntries(run));
+    json["duration_ns"] = run.durationNs();
+    json["devices"] = devicesJson(profile);
+    json["capture"] = captureJson(profile.capture);
+    json["warnings"] = warningsJson(profile.warnings);
+    normaliseJson(json);
+    return json;
 }
 
 Result<Json> parseObject(const std::string& text, const std::filesystem::path& file) {
@@ -54,24 +49,24 @@ Result<Json> parseObject(const std::string& text, const std::filesystem::path& f
 } // namespace
 
 Result<Metadata> makeMetadata(const Run& run, const std::filesystem::path& userFile) {
-    Metadata metadata{ownMetadata(run)};
+    auto json = ownMetadata(run);
     if (userFile.empty()) {
-        return metadata;
+        return Metadata{toJsonText(std::move(json))};
     }
     const auto user = readAttachment(userFile).and_then(
         [&userFile](const std::string& text) { return parseObject(text, userFile); });
     if (!user) {
         return tl::unexpected(user.error());
     }
+    Metadata metadata;
     for (const auto& [key, value] : user->items()) {
         if (value.is_primitive() && !value.is_null()) {
             metadata.userFacts.emplace_back(key, value.is_string() ? value.get<std::string>()
                                                                    : value.dump());
         }
     }
-    auto merged = Json::parse(metadata.json);
-    merged.update(*user, true);
-    metadata.json = merged.dump(2) + '\n';
+    json.update(*user, true);
+    metadata.json = json.dump(2) + '\n';
     return metadata;
 }
 

@@ -4,6 +4,7 @@
 #include "model/analysis/Overview.h"
 #include "model/analysis/Roofline.h"
 #include "model/analysis/findings/Finding.h"
+#include "model/base/Utf8.h"
 #include "model/export/json/JsonParts.h"
 
 #include <future>
@@ -11,102 +12,79 @@
 namespace rafter {
 namespace {
 
-void writeNames(JsonWriter& json, std::string_view key, const Profile& profile,
-                std::span<const std::uint32_t> kernels, std::string Kernel::* name) {
-    json.beginArray(key);
-    for (const auto kernel : kernels) {
-        json.text(JsonWriter::item, profile.kernels[kernel].*name);
-    }
-    json.end();
-}
-
 /// With `profile`, each finding lists its kernels.
-void writeFindings(JsonWriter& json, std::span<const Finding> findings, const Profile* profile) {
-    json.beginArray("findings");
-    for (const auto& finding : findings) {
-        json.beginObject();
-        json.text("id", finding.id);
-        json.text("title", finding.title);
-        json.number("saving_ns", finding.savingNs ? std::round(*finding.savingNs) : missing);
+Json findingsJson(std::span<const Finding> findings, const Profile* profile) {
+    return jsonArray(findings, [profile](const Finding& finding) {
+        auto json = jsonObject(10);
+        json["id"] = finding.id;
+        json["title"] = finding.title;
+        json["saving_ns"] = std::round(finding.savingNs.value_or(missing));
         if (profile != nullptr) {
-            writeNames(json, "kernels", *profile, finding.kernels, &Kernel::name);
-            writeNames(json, "short_names", *profile, finding.kernels, &Kernel::shortName);
+            json["kernels"] = jsonArray(finding.kernels, [profile](std::uint32_t kernel) {
+                return profile->kernels[kernel].name;
+            });
+            json["short_names"] = jsonArray(finding.kernels, [profile](std::uint32_t kernel) {
+                return profile->kernels[kernel].shortName;
+            });
         }
-        json.text("evidence", finding.evidence);
-        json.text("advice", finding.advice);
-        json.end();
-    }
-    json.end();
+        json["evidence"] = finding.evidence;
+        json["advice"] = finding.advice;
+        return json;
+    });
 }
 
-void writeOverview(JsonWriter& json, const Overview& overview) {
-    json.number("kernels", overview.kernels);
-    json.number("matmul_ns", overview.matmulNs);
-    json.number("tensor_active_pct", overview.tensorActivePct);
-    json.number("occupancy_pct", overview.occupancyPct);
+void addOverview(Json& json, const Overview& overview) {
+    json["launches"] = overview.launches;
+    json["duration_ns"] = overview.durationNs;
+    json["kernels"] = overview.kernels;
+    json["matmul_ns"] = overview.matmulNs;
+    json["tensor_active_pct"] = overview.tensorActivePct;
+    json["occupancy_pct"] = overview.occupancyPct;
     const auto activity = overview.activity.value_or(Activity{missing, missing});
-    json.number("span_ns", activity.spanNs);
-    json.number("busy_ns", activity.busyNs);
-    json.number("idle_ns", activity.idleNs());
-    json.number("counters_matched_pct", overview.joinedPct);
+    json["span_ns"] = activity.spanNs;
+    json["busy_ns"] = activity.busyNs;
+    json["idle_ns"] = activity.idleNs();
+    json["counters_matched_pct"] = overview.joinedPct;
 }
 
-void writeSize(JsonWriter& json, std::string_view key, const std::optional<Dim3>& size) {
-    if (!size) {
-        json.null(key);
-        return;
-    }
-    json.beginArray(key);
-    for (const auto extent : *size) {
-        json.number(JsonWriter::item, extent);
-    }
-    json.end();
-}
-
-void writeRoofline(JsonWriter& json, const RooflinePoint& point) {
+Json rooflineJson(const RooflinePoint& point) {
     if (point.placement == Placement::NoCounters) {
-        json.null("roofline");
-        return;
+        return {};
     }
-    json.beginObject("roofline");
-    json.textOrNull("precision", point.precision ? precisionId(*point.precision) : "");
-    json.number("peak_flop_per_s", point.compute ? point.compute->value : missing);
-    json.number("peak_bytes_per_s", point.memory ? point.memory->value : missing);
-    json.number("attainable_flop_per_s", point.attainableFlopPerS);
-    json.number("pct_of_roof", point.pctOfRoof);
-    json.end();
+    return {{"precision", textOrNull(point.precision ? precisionId(*point.precision) : "")},
+            {"peak_flop_per_s", point.compute ? point.compute->value : missing},
+            {"peak_bytes_per_s", point.memory ? point.memory->value : missing},
+            {"attainable_flop_per_s", point.attainableFlopPerS},
+            {"pct_of_roof", point.pctOfRoof}};
 }
 
-void writeKernelFields(JsonWriter& json, const Run& run, const Summary& summary) {
+void addKernelFields(Json& row, const Run& run, const Summary& summary) {
     const auto& profile = run.profile();
-    json.text("normalised_name", profile.kernels[summary.kernel].normalisedName);
     const auto& config = configOf(profile, summary.config);
-    writeSize(json, "grid", config.grid);
-    writeSize(json, "block", config.block);
-    json.textOrNull("occupancy_limiter",
-                    summary.occupancy ? limiterId(summary.occupancy->limiter) : "");
-    writeRoofline(json, rooflinePoint(summary.metrics, profile.devices[summary.device]));
+    row["normalised_name"] = profile.kernels[summary.kernel].normalisedName;
+    row["grid"] = config.grid;
+    row["block"] = config.block;
+    row["occupancy_limiter"] =
+        textOrNull(summary.occupancy ? limiterId(summary.occupancy->limiter) : "");
+    row["roofline"] = rooflineJson(rooflinePoint(summary.metrics, profile.devices[summary.device]));
 }
 
-void writeLaunchFields(JsonWriter& json, const Profile& profile, std::uint32_t entry) {
+void addLaunchFields(Json& row, const Profile& profile, std::uint32_t entry) {
     const auto launch = profile.launches[entry];
-    json.number("index", entry);
-    launch.startNs == noTime ? json.null("start_ns") : json.integer("start_ns", launch.startNs);
-    json.number("stream", launch.stream == none ? missing : launch.stream);
-    json.textOrNull("range", profile.rangePath(launch.range));
-    json.textOrNull("operator", launch.op == none ? "" : profile.operators[launch.op]);
+    row["index"] = entry;
+    row["start_ns"] = launch.startNs == noTime ? Json() : Json(launch.startNs);
+    row["stream"] = launch.stream == none ? Json() : Json(launch.stream);
+    row["range"] = textOrNull(profile.rangePath(launch.range));
+    row["operator"] = textOrNull(launch.op == none ? "" : profile.operators[launch.op]);
 }
 
-void writeCounters(JsonWriter& json, const RunListing& listing, Entries entries,
-                   const Summary& summary) {
-    if (!listing.allCounters && listing.extraColumns.empty()) {
-        return;
-    }
+Json countersJson(const RunListing& listing, Entries entries, const Summary& summary) {
     const auto& counters = listing.run.profile().counters;
-    json.beginObject("counters");
+    auto json = jsonObject(listing.extraColumns.size() +
+                           (listing.allCounters ? counters.columnCount() : 0));
     for (const auto& quantity : listing.extraColumns) {
         if (!listing.allCounters || counters.findColumn(quantity.name()) == none) {
-            json.number(quantity.name(), quantity.of(listing.run, entries, summary));
+            json[printableUtf8(quantity.name())] = quantity.of(listing.run, entries, summary);
         }
     }
     if (listing.allCounters) {
@@ -114,119 +92,115 @@ void writeCounters(JsonWriter& json, const RunListing& listing, Entries entries,
         const auto row = listing.run.profile().launches.counterRow[summary.longestEntry];
         for (std::uint32_t column = 0; column < values.size(); ++column) {
             const auto text = row == none ? std::nullopt : counters.text(row, column);
-            text ? json.text(counters.name(column), *text)
-                 : json.number(counters.name(column), values[column]);
+            appendMember(json, counters.name(column), text ? Json(*text) : Json(values[column]));
         }
     }
-    json.end();
+    return json;
 }
 
-void writeRow(JsonWriter& json, const RunListing& listing, std::size_t group) {
+Json groupRowJson(const RunListing& listing, std::size_t group) {
     const auto& run = listing.run;
     const auto entries = listing.grouping.entries(group);
     const auto summary = summarise(run, listing.grouping, group);
-    json.beginObject();
-    json.text("name", summary.name);
-    json.text("short_name", summary.shortName);
-    json.textOrNull("category", summary.category ? categoryId(*summary.category) : "");
-    json.number("launches", summary.launches);
-    json.number("duration_ns", summary.durationNs);
-    json.number("time_share_pct", summary.timeSharePct);
-    json.number("mean_ns", summary.duration.meanNs);
-    json.number("median_ns", summary.duration.medianNs);
-    json.number("min_ns", summary.duration.minNs);
-    json.number("max_ns", summary.duration.maxNs);
-    json.number("stddev_ns", summary.duration.stddevNs);
-    json.number("device", summary.device);
-    json.text("bound", boundId(summary.bound));
+    auto row = jsonObject(48);
+    row["name"] = summary.name;
+    row["short_name"] = summary.shortName;
+    row["category"] = textOrNull(summary.category ? categoryId(*summary.category) : "");
+    row["launches"] = summary.launches;
+    row["duration_ns"] = summary.durationNs;
+    row["time_share_pct"] = summary.timeSharePct;
+    row["mean_ns"] = summary.duration.meanNs;
+    row["median_ns"] = summary.duration.medianNs;
+    row["min_ns"] = summary.duration.minNs;
+    row["max_ns"] = summary.duration.maxNs;
+    row["stddev_ns"] = summary.duration.stddevNs;
+    row["device"] = summary.device;
+    row["bound"] = boundId(summary.bound);
     if (listing.listsKernels()) {
-        writeKernelFields(json, run, summary);
+        addKernelFields(row, run, summary);
     }
     if (listing.grouping.by == GroupBy::Launch) {
-        writeLaunchFields(json, run.profile(), entries.front());
+        addLaunchFields(row, run.profile(), entries.front());
     }
-    writeMetrics(json, run, summary.metrics);
-    writeCounters(json, listing, entries, summary);
+    addMetrics(row, run, summary.metrics);
+    if (listing.allCounters || !listing.extraColumns.empty()) {
+        row["counters"] = countersJson(listing, entries, summary);
+    }
     const auto verdict = listing.listsKernels() ? verdictOf(run, entries) : Verdict();
     if (listing.listsKernels()) {
-        json.text("verdict", verdict.sentence);
-        json.boolean("at_roof", verdict.atRoof);
-        json.textOrNull("collect_command", verdict.collectCommand);
+        row["verdict"] = verdict.sentence;
+        row["at_roof"] = verdict.atRoof;
+        row["collect_command"] = textOrNull(verdict.collectCommand);
     }
-    writeFindings(json, verdict.findings, nullptr);
-    json.end();
+    row["findings"] = findingsJson(verdict.findings, nullptr);
+    return row;
 }
 
-void writeRangeTotalRows(JsonWriter& json, const RunListing& listing) {
+Json rangeTotalRowsJson(const RunListing& listing) {
     auto totals = rangeTotals(listing.run);
     totals.resize(std::min(totals.size(), listing.top));
-    for (const auto& total : totals) {
-        json.beginObject();
-        json.text("name", total.name);
-        json.text("short_name", total.name);
-        json.null("category");
-        json.number("launches", total.kernelLaunches);
-        json.number("duration_ns", total.kernelNs);
-        json.number("time_share_pct", 100 * total.kernelNs.value_or(missing) /
-                                          listing.run.durationNs().value_or(missing));
-        json.text("bound", boundId(Bound::Unknown));
-        writeMetrics(json, listing.run, {});
-        writeFindings(json, {}, nullptr);
-        json.end();
-    }
+    return jsonArray(totals, [&run = listing.run](const RangeTotal& total) {
+        Json row{{"name", total.name},
+                 {"short_name", total.name},
+                 {"category", nullptr},
+                 {"launches", total.kernelLaunches},
+                 {"duration_ns", total.kernelNs},
+                 {"time_share_pct",
+                  100 * total.kernelNs.value_or(missing) / run.durationNs().value_or(missing)},
+                 {"bound", boundId(Bound::Unknown)}};
+        addMetrics(row, run, {});
+        row["findings"] = Json::array();
+        return row;
+    });
 }
 
-void writeHostTables(JsonWriter& json, const Run& run, const std::vector<RangeTotal>& ranges) {
-    json.beginArray("ranges");
-    for (const auto& total : ranges) {
-        json.beginObject();
-        json.text("name", total.name);
-        json.number("instances", total.instances);
-        json.number("cpu_ns", total.cpuNs);
-        json.number("projected_ns", total.projectedNs);
-        json.number("kernel_ns", total.kernelNs);
-        json.number("launches", total.kernelLaunches);
-        json.end();
-    }
-    json.end();
-    json.beginArray("transfers");
-    for (const auto& total : transferTotals(run.profile())) {
-        json.beginObject();
-        json.text("kind", transferKindId(total.kind));
-        json.number("count", total.count);
-        json.number("duration_ns", total.durationNs);
-        json.number("bytes", total.bytes);
-        json.number("bytes_per_s", total.bytesPerS);
-        json.end();
-    }
-    json.end();
-    json.beginArray("api_calls");
-    for (const auto& total : apiTotals(run.profile())) {
-        json.beginObject();
-        json.text("name", total.name);
-        json.number("calls", total.calls);
-        json.number("duration_ns", total.totalNs);
-        json.number("min_ns", total.minNs);
-        json.number("max_ns", total.maxNs);
-        json.end();
-    }
-    json.end();
+void addHostTables(Json& json, const Run& run, const std::vector<RangeTotal>& ranges) {
+    json["ranges"] = jsonArray(ranges, [](const RangeTotal& total) {
+        auto row = jsonObject(6);
+        row["name"] = total.name;
+        row["instances"] = total.instances;
+        row["cpu_ns"] = total.cpuNs;
+        row["projected_ns"] = total.projectedNs;
+        row["kernel_ns"] = total.kernelNs;
+        row["launches"] = total.kernelLaunches;
+        return row;
+    });
+    json["transfers"] = jsonArray(transferTotals(run.profile()), [](const auto& total) {
+        return Json{{"kind", transferKindId(total.kind)},
+                    {"count", total.count},
+                    {"duration_ns", total.durationNs},
+                    {"bytes", total.bytes},
+                    {"bytes_per_s", total.bytesPerS}};
+    });
+    json["api_calls"] = jsonArray(apiTotals(run.profile()), [](const auto& total) {
+        return Json{{"name", total.name},
+                    {"calls", total.calls},
+                    {"duration_ns", total.totalNs},
+                    {"min_ns", total.minNs},
+                    {"max_ns", total.maxNs}};
+    });
 }
 
-void writeExpectations(JsonWriter& json, std::span<const ExpectationResult> results) {
-    json.beginArray("expectations");
-    for (const auto& result : results) {
-        json.beginObject();
-        json.text("name", result.name);
-        json.text("short_name", result.shortName);
-        json.text("metric", result.metric);
-        json.text("relation", result.relation);
-        json.number("target", result.target);
-        json.number("actual", result.actual);
-        json.boolean("met", result.met);
-        json.end();
+Json expectationJson(const ExpectationResult& result) {
+    return {{"name", result.name},     {"short_name", result.shortName},
+            {"metric", result.metric}, {"relation", result.relation},
+            {"target", result.target}, {"actual", result.actual},
+            {"met", result.met}};
+}
+
+/// The rows from `first` to before `last`, as the text that they have inside the document. As a
+/// tree, a million rows would take several times the memory of their text.
+std::string groupRowsText(const RunListing& listing, std::size_t first, std::size_t last) {
+    std::string text;
+    for (auto group = first; group < last; ++group) {
+        text += group == 0 ? "" : ",";
+        const auto row = toJsonText(groupRowJson(listing, group));
+        for (std::size_t line = 0, end = 0; line < row.size(); line = end + 1) {
+            end = row.find('\n', line);
+            text.append("\n    ").append(row, line, end - line);
+        }
     }
-    json.end();
+    return text;
 }
 
 } // namespace
@@ -234,35 +208,43 @@ void writeExpectations(JsonWriter& json, std::span<const ExpectationResult> resu
 std::string toSummaryJson(const RunListing& listing) {
     const auto& run = listing.run;
     const auto& profile = run.profile();
+    const auto groups = listing.listsRangeTotals() ? 0 : listing.rowCount();
+    const std::size_t parts = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+    std::vector<std::future<std::string>> comingRows(parts);
+    for (std::size_t part = 0; part < parts; ++part) {
+        comingRows[part] = std::async(groupRowsText, std::cref(listing), groups * part / parts,
+                                      groups * (part + 1) / parts);
+    }
     auto comingFindings = std::async([&] { return fixFirst(run, listing.entries); });
     auto comingRanges = std::async([&] { return rangeTotals(run); });
-    const auto overview = overviewOf(run, listing.entries);
-    JsonWriter json;
-    json.beginObject();
-    json.number("schema", jsonSchema);
-    json.text("format", profile.capture.format);
-    json.text("by", groupById(listing.grouping.by));
-    json.number("launches", overview.launches);
-    json.number("duration_ns", overview.durationNs);
-    writeOverview(json, overview);
-    writeDevices(json, profile);
-    writeCapture(json, profile.capture);
-    writeWarnings(json, profile.warnings);
-    json.beginArray("rows");
-    if (listing.listsRangeTotals()) {
-        writeRangeTotalRows(json, listing);
-    } else {
-        for (std::size_t group = 0; group < listing.rowCount(); ++group) {
-            writeRow(json, listing, group);
-        }
-    }
-    json.end();
-    writeFindings(json, comingFindings.get(), &profile);
-    writeHostTables(json, run, comingRanges.get());
+
+    auto json = jsonObject(48);
+    json["schema"] = jsonSchema;
+    json["format"] = profile.capture.format;
+    json["by"] = groupById(listing.grouping.by);
+    addOverview(json, overviewOf(run, listing.entries));
+    json["devices"] = devicesJson(profile);
+    json["capture"] = captureJson(profile.capture);
+    json["warnings"] = warningsJson(profile.warnings);
+    json["rows"] = listing.listsRangeTotals() ? rangeTotalRowsJson(listing) : Json::array();
+    json["findings"] = findingsJson(comingFindings.get(), &profile);
+    addHostTables(json, run, comingRanges.get());
     if (!listing.expectations.empty()) {
-        writeExpectations(json, listing.expectations);
+        json["expectations"] = jsonArray(listing.expectations, expectationJson);
     }
-    return std::move(json).finish();
+
+    auto frame = toJsonText(std::move(json));
+    if (groups == 0) {
+        return frame;
+    }
+    constexpr std::string_view rowsOpening = "\n  \"rows\": [";
+    const auto rowsAt = frame.find(rowsOpening) + rowsOpening.size();
+    auto text = frame.substr(0, rowsAt);
+    for (auto& rows : comingRows) {
+        text += rows.get();
+    }
+    text.append("\n  ").append(frame, rowsAt);
+    return text;
 }
 
 } // namespace rafter
