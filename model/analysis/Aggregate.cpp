@@ -114,13 +114,14 @@ MetricValues combineAllMetrics(const Run& run, std::span<const Cell> cells) {
             combinations.emplace_back(entry.metric, entry.aggregation);
         }
     }
+    MetricValues combined;
     for (const auto& cell : cells) {
         const auto& metrics = run.metrics(cell.entry);
+        combined.addEstimatesOf(metrics);
         for (auto& [metric, combination] : combinations) {
             combination.add(cell, metrics, metrics.raw(metric));
         }
     }
-    MetricValues combined;
     for (const auto& [metric, combination] : combinations) {
         combined.set(metric, combination.result());
     }
@@ -172,6 +173,9 @@ MetricValues aggregateMetrics(const Run& run, Entries entries) {
     MetricValues metrics;
     for (const auto& entry : catalogue()) {
         metrics.set(entry.metric, combineMetric(run, cells, entry));
+    }
+    if (!cells.empty()) {
+        metrics.addEstimatesOf(run.metrics(cells[0].entry));
     }
     return metrics;
 }

@@ -4,6 +4,7 @@
 #include "model/profile/metrics/Stall.h"
 
 #include <array>
+#include <bitset>
 
 namespace rafter {
 
@@ -151,8 +152,17 @@ public:
         }
     }
 
+    /// Whether the value was not counted on the kernel itself, but sampled or computed. Whatever
+    /// shows it must say so.
+    bool isEstimate(Metric metric) const { return m_estimates[static_cast<std::size_t>(metric)]; }
+    bool hasEstimates() const { return m_estimates.any(); }
+    void markAsEstimate(Metric metric) { m_estimates.set(static_cast<std::size_t>(metric)); }
+    /// For values that are combined from `part` and others.
+    void addEstimatesOf(const MetricValues& part) { m_estimates |= part.m_estimates; }
+
 private:
     std::array<double, metricCount> m_values;
+    std::bitset<metricCount> m_estimates;
 };
 
 } // namespace rafter
