@@ -1,5 +1,5 @@
 add_library(rafter_workload_options STATIC WorkloadOptions.cpp)
-target_link_libraries(rafter_workload_options PUBLIC rafter_profile)
+target_link_libraries(rafter_workload_options PUBLIC rafter_arguments)
 
 rafter_sources(sources reference)
 add_library(rafter_workload_reference STATIC ${sources})

@@ -1,5 +1,7 @@
 #include "gpu/workloads/WorkloadOptions.h"
 
+#include "gpu/arguments/SortedArguments.h"
+
 #include <algorithm>
 #include <charconv>
 #include <functional>
@@ -47,19 +49,21 @@ Result<void> setVariant(Options& options, const std::string& text) {
     return {};
 }
 
+/// `name` is one that the workload takes, without dashes.
 Result<void> setOption(Options& options, const std::string& name, const std::string& text) {
-    if (name == "variant") {
-        return setVariant(options, text);
-    }
-    if (name == stepsOption.name) {
-        return setNumber(options.steps, stepsOption, text);
-    }
     if (const auto* size = findSize(*options.workload, name)) {
         return setNumber(options.sizes[size->name], *size, text);
     }
-    return fail(std::string(options.workload->name) + " has no option --" + name,
-                "Its sizes are --" + joined(options.workload->sizes, ", --", &SizeOption::name) +
-                    ".");
+    return name == stepsOption.name ? setNumber(options.steps, stepsOption, text)
+                                    : setVariant(options, text);
+}
+
+std::vector<OptionSyntax> syntaxOf(const WorkloadInfo& workload) {
+    std::vector<OptionSyntax> syntax{{"--variant"}, {"--" + std::string(stepsOption.name)}};
+    for (const auto& size : workload.sizes) {
+        syntax.push_back({"--" + std::string(size.name)});
+    }
+    return syntax;
 }
 
 Options defaultsOf(const WorkloadInfo& workload) {
@@ -82,20 +86,20 @@ Result<Options> parseOptions(std::span<const std::string> arguments) {
                                       : "there is no workload '" + arguments.front() + "'",
                     "Choose one of " + joined(workloadList, ", ", &WorkloadInfo::name) + ".");
     }
+    const auto sorted = sortArguments(arguments.subspan(1), syntaxOf(*workload));
+    if (!sorted) {
+        return tl::unexpected(sorted.error());
+    }
+    if (sorted->unknownOption) {
+        return fail(std::string(workload->name) + " has no option " + *sorted->unknownOption,
+                    "Its sizes are --" + joined(workload->sizes, ", --", &SizeOption::name) + ".");
+    }
+    if (!sorted->command.empty()) {
+        return fail("'" + sorted->command.front() + "' is not an option");
+    }
     auto options = defaultsOf(*workload);
-    for (std::size_t index = 1; index < arguments.size(); ++index) {
-        const auto& argument = arguments[index];
-        if (!argument.starts_with("--")) {
-            return fail("'" + argument + "' is not an option");
-        }
-        const auto equals = std::min(argument.find('='), argument.size());
-        const bool valueFollows = equals == argument.size();
-        if (valueFollows && ++index == arguments.size()) {
-            return fail(argument + " needs a value");
-        }
-        const auto set = setOption(options, argument.substr(2, equals - 2),
-                                   valueFollows ? arguments[index] : argument.substr(equals + 1));
-        if (!set) {
+    for (const auto& [name, value] : sorted->options) {
+        if (const auto set = setOption(options, name.substr(2), value); !set) {
             return tl::unexpected(set.error());
         }
     }

@@ -22,6 +22,8 @@ inline constexpr std::array optionList{
     OptionInfo{"-o,--output", "OUT", "The .rafter file to write"},
     OptionInfo{"--set", "SET", "The counters to read", "time,quick,memory,roofline,default,full"},
     OptionInfo{"--metrics", "A,B", "Read these counters only, or on top of --set"},
+    OptionInfo{"--method", "METHOD", "How to read the counters", "auto,replay,rotate,sample"},
+    OptionInfo{"--budget", "SECONDS", "The most time that reading counters may add"},
     OptionInfo{"--step", "RANGE", "Take one pass in each repetition of this NVTX range"},
     OptionInfo{"--kernel", "REGEX", "Record only the kernels whose names match"},
     OptionInfo{"-s,--launch-skip", "N", "Leave out the first N matching launches"},

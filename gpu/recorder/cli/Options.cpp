@@ -1,11 +1,14 @@
 #include "gpu/recorder/cli/Options.h"
 
+#include "gpu/arguments/SortedArguments.h"
 #include "gpu/recorder/cli/NcuSpellings.h"
 #include "gpu/recorder/cli/OptionList.h"
 #include "gpu/recorder/session/LaunchFilter.h"
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <set>
 
 namespace rafter::recorder {
 namespace {
@@ -38,7 +41,7 @@ std::string spaced(std::string_view list) {
     return text;
 }
 
-/// The command line, sorted but not yet understood.
+/// The options whose values are among their choices, by name.
 struct Words {
     std::multimap<std::string, std::string> values; ///< By long name. A flag's value is empty.
     std::vector<std::string> workloadOptions;
@@ -60,51 +63,51 @@ struct Words {
     }
 };
 
-bool isWorkloadOption(const std::string& name) {
-    return name == "--variant" || name == "--steps" ||
-           std::ranges::any_of(workloads::workloadList, [&](const auto& workload) {
-               return name.starts_with("--") && findSize(workload, name.substr(2)) != nullptr;
-           });
+std::set<std::string> workloadSizeOptions() {
+    std::set<std::string> names;
+    for (const auto& workload : workloads::workloadList) {
+        for (const auto& size : workload.sizes) {
+            names.insert("--" + std::string(size.name));
+        }
+    }
+    return names;
 }
 
-Result<Words> sortWords(std::span<const std::string> arguments) {
-    Words words;
-    auto next = arguments.begin();
-    while (next != arguments.end() && next->starts_with('-') && *next != "--") {
-        const auto& word = *next++;
-        const auto equals = word.find('=');
-        const auto name = word.substr(0, equals);
-        const auto* option = std::ranges::find_if(
-            optionList, [&](const OptionInfo& info) { return isListed(name, info.names); });
-        if (isListed(name, "-h,--help,--version")) {
-            words.values.emplace(name == "--version" ? name : "--help", "");
-            return words;
-        }
-        if (option == optionList.end() && !isWorkloadOption(name)) {
-            return fail("there is no option " + name, seeHelp);
-        }
-        std::string value = equals == std::string::npos ? "" : word.substr(equals + 1);
-        if (option == optionList.end() || !option->valueName.empty()) {
-            if (equals == std::string::npos && next != arguments.end() && *next != "--") {
-                value = *next++;
-            }
-            if (value.empty()) {
-                return fail(name + " needs a value", seeHelp);
-            }
-        }
-        if (isWorkloadOption(name)) {
-            words.workloadOptions.insert(words.workloadOptions.end(), {name, value});
+std::vector<OptionSyntax> recorderSyntax() {
+    using Kind = OptionSyntax::Kind;
+    std::vector<OptionSyntax> syntax{{"-h,--help", Kind::Final}, {"--version", Kind::Final}};
+    for (const auto& option : optionList) {
+        syntax.push_back(
+            {std::string(option.names), option.valueName.empty() ? Kind::Flag : Kind::Value});
+    }
+    for (const auto& name : workloadSizeOptions()) {
+        syntax.push_back({name});
+    }
+    return syntax;
+}
+
+Result<Words> checkChoices(const SortedArguments& sorted) {
+    if (sorted.unknownOption) {
+        return fail("there is no option " + *sorted.unknownOption, seeHelp);
+    }
+    Words words{.command = sorted.command};
+    const auto sizes = workloadSizeOptions();
+    for (const auto& given : sorted.options) {
+        const auto& name = given.name;
+        if (name == "--variant" || name == "--steps" || sizes.contains(name)) {
+            words.workloadOptions.insert(words.workloadOptions.end(), {name, given.value});
             continue;
         }
-        value = ownSpelling(name, value);
-        if (!option->choices.empty() && !isListed(value, option->choices)) {
+        const auto value = ownSpelling(name, given.value);
+        const auto* option = std::ranges::find_if(
+            optionList, [&](const OptionInfo& info) { return isListed(name, info.names); });
+        if (option != optionList.end() && !option->choices.empty() &&
+            !isListed(value, option->choices)) {
             return fail((name + " cannot be ").append(value),
                         "It takes: " + spaced(option->choices) + '.');
         }
-        words.values.emplace(splitAtCommas(option->names).back(), value);
+        words.values.emplace(name, value);
     }
-    words.command.assign(next + (next != arguments.end() && *next == "--" ? 1 : 0),
-                         arguments.end());
     return words;
 }
 
@@ -168,6 +171,26 @@ Result<MetricRequest> readMetrics(const Words& words) {
     return request;
 }
 
+Result<void> readMethod(const Words& words, Settings& settings) {
+    const auto method = words.value("--method");
+    settings.method = method == "replay"   ? CountingMethod::Replay
+                      : method == "rotate" ? CountingMethod::Rotate
+                      : method == "sample" ? CountingMethod::Sample
+                                           : CountingMethod::Auto;
+    if (!words.has("--budget")) {
+        return {};
+    }
+    const auto text = words.value("--budget");
+    double seconds = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seconds);
+    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(seconds) ||
+        seconds <= 0) {
+        return fail("--budget needs a number of seconds above 0, not " + text);
+    }
+    settings.budgetSeconds = seconds;
+    return {};
+}
+
 Result<void> readTarget(const Words& words, Options& options) {
     if (words.has("--workload")) {
         if (!words.command.empty() || words.has("--step")) {
@@ -217,6 +240,9 @@ Result<Options> understand(const Words& words) {
     }
     options.settings = {*metrics, *filter, words.value("--profile-from-start") != "off",
                         words.value("--cache-control") == "all", words.value("--step")};
+    if (const auto method = readMethod(words, options.settings); !method) {
+        return tl::unexpected(method.error());
+    }
     options.choseMetrics = words.has("--set") || words.has("--metrics") || words.has("--section");
     options.chip = words.value("--chip");
     std::ranges::transform(options.chip, options.chip.begin(),
@@ -238,7 +264,10 @@ Result<Options> understand(const Words& words) {
 } // namespace
 
 Result<Options> parseOptions(std::span<const std::string> arguments) {
-    return sortWords(arguments).and_then(understand);
+    return sortArguments(arguments, recorderSyntax())
+        .map_error([](const Error& error) { return Error{error.cause, seeHelp}; })
+        .and_then(checkChoices)
+        .and_then(understand);
 }
 
 std::string helpText() {

@@ -24,6 +24,14 @@ struct FilterSettings {
     std::optional<std::uint64_t> count;
 };
 
+/// How counters are read.
+enum class CountingMethod : std::uint8_t {
+    Auto,   ///< Chooses among the others for each kernel.
+    Replay, ///< A launch, or a step, runs once for each pass.
+    Rotate, ///< Groups of counters take turns over the program's own launches.
+    Sample, ///< The hardware samples counters while the program runs undisturbed.
+};
+
 /// What rafter-record asks of each process.
 struct Settings {
     MetricRequest metrics;
@@ -35,6 +43,9 @@ struct Settings {
     std::uint64_t timedSteps = 2;
     /// False if the later repetitions run only for the recorder's sake.
     bool keepCounterSteps = true;
+    CountingMethod method = CountingMethod::Auto;
+    /// The most time that counting may add. Empty for the method's own default.
+    std::optional<double> budgetSeconds;
 };
 
 Result<void> saveSettings(const std::filesystem::path& folder, const Settings& settings);
