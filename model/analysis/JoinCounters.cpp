@@ -72,7 +72,7 @@ void describeJoin(Profile& trace, const Profile& counters, double matchedPct) {
             device.computeCapability =
                 device.computeCapability ? device.computeCapability : source.computeCapability;
             device.smCount = device.smCount ? device.smCount : source.smCount;
-        } else if (!source.name.empty() && !trace.hasWarning("different_gpus")) {
+        } else if (!source.name.empty() && !trace.has(Caveat::DifferentGpus)) {
             trace.warnings.push_back({"different_gpus", "The counters were read on " + source.name +
                                                             ", and the trace ran on " +
                                                             device.name + '.'});

@@ -48,9 +48,9 @@ std::optional<double> timeWeighted(const Run& run, const Grouping& kernels, Metr
 
 std::optional<Activity> activityOf(const Profile& profile) {
     const auto& launches = profile.launches;
-    const auto timing = profile.capture.setting("timing");
-    if (launches.empty() || timing == "replayed" || timing == "mixed" ||
-        profile.capture.tool == "ncu" || profile.hasWarning("filtered") ||
+    const auto timing = profile.capture.timing();
+    if (launches.empty() || timing == Timing::Replayed || timing == Timing::Mixed ||
+        profile.has(Caveat::Filtered) ||
         std::ranges::count(launches.startNs, noTime) > 0) {
         return std::nullopt;
     }

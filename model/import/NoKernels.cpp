@@ -18,7 +18,7 @@ std::string whyMissing(const Profile& profile) {
     for (const auto& total : profile.apiTotals) {
         launchCalls += launchesKernels(total.name) ? total.calls.value_or(0) : 0;
     }
-    const auto& tool = profile.capture.tool;
+    const auto profiler = profile.capture.profiler();
     if (launchCalls > 0) {
         return fmt::format(
             "{} {} made, but no kernel data was captured. Either the kernels are in another "
@@ -27,11 +27,11 @@ std::string whyMissing(const Profile& profile) {
             "update the profiler and driver and record again.",
             launchCalls, launchCalls == 1 ? "launch was" : "launches were");
     }
-    if (tool == "pytorch") {
+    if (profiler == Profiler::Pytorch) {
         return "No kernel was traced. Record with ProfilerActivity.CUDA among the activities, and "
                "check that the model runs on the GPU.";
     }
-    if (tool == "ncu") {
+    if (profiler == Profiler::Ncu) {
         return "No kernel was profiled. Check ncu's --kernel-name and --launch-skip filters, and "
                "add --target-processes all if a child process launches the kernels.";
     }
@@ -49,7 +49,7 @@ Result<void> explainMissingKernels(Profile& profile) {
     const auto given = std::ranges::find(profile.warnings, "no_kernels", &Warning::id);
     const bool explained = given != profile.warnings.end();
     if (profile.apiTotals.empty() && profile.rangeTotals.empty() && profile.transfers.empty()) {
-        if (profile.hasWarning("truncated")) {
+        if (profile.has(Caveat::Truncated)) {
             return fail("the file is cut off before its first kernel",
                         "Wait until it is fully written, or copy it again.");
         }
@@ -57,7 +57,7 @@ Result<void> explainMissingKernels(Profile& profile) {
     }
     if (!explained) {
         profile.warnings.push_back(
-            {"no_kernels", profile.hasWarning("truncated")
+            {"no_kernels", profile.has(Caveat::Truncated)
                                ? "The file is cut off before its first kernel. Copy it again."
                                : whyMissing(profile)});
     }

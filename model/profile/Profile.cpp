@@ -12,6 +12,11 @@ std::string Profile::rangePath(std::uint32_t range) const {
     return path;
 }
 
+bool Profile::has(Caveat caveat) const {
+    constexpr std::array ids{"truncated", "filtered", "suspect_units", "different_gpus"};
+    return hasWarning(ids[static_cast<std::size_t>(caveat)]);
+}
+
 bool Profile::hasWarning(std::string_view id) const {
     return std::ranges::any_of(warnings, [id](const Warning& warning) { return warning.id == id; });
 }

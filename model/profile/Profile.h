@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/profile/Capture.h"
 #include "model/profile/CounterTable.h"
 #include "model/profile/Device.h"
 #include "model/profile/Launch.h"
@@ -10,22 +11,6 @@
 #include <vector>
 
 namespace rafter {
-
-/// How the profile was taken. Holds nothing that identifies a machine or a person.
-struct Capture {
-    std::string format; ///< The importer's id: "ncu-report".
-    /// "ncu", "nsys", "pytorch", "nvprof" or "rafter"; empty if unknown. Survives an export.
-    std::string tool;
-    /// Keys that analysis reads: `tool_version`, `cuda_version`, `driver_version`, `clock_control`
-    /// (base, none), `cache_control` (all, none), `timing` (traced, replayed, mixed), `metric_set`
-    /// and `units` (inferred). Others are shown as they are.
-    std::map<std::string, std::string> settings;
-
-    std::string setting(const std::string& key) const {
-        const auto found = settings.find(key);
-        return found == settings.end() ? std::string() : found->second;
-    }
-};
 
 /// A node of the tree of NVTX ranges and framework annotations: one per path, however often it ran.
 struct Range {
@@ -79,6 +64,14 @@ struct Warning {
     std::uint64_t count = 1;
 };
 
+/// The warnings that change what can be concluded from a profile.
+enum class Caveat {
+    Truncated,     ///< The file ends early.
+    Filtered,      ///< It is an export of some of the launches.
+    SuspectUnits,  ///< Times or bandwidths are implausible as written.
+    DifferentGpus, ///< Its counters were joined from another GPU model.
+};
+
 /// One run of a program, in base units. Made by a ProfileBuilder, and then shared as const.
 struct Profile {
     Capture capture;
@@ -104,6 +97,7 @@ struct Profile {
         return sum == none ? 1 : sums[sum].count;
     }
 
+    bool has(Caveat caveat) const;
     bool hasWarning(std::string_view id) const;
 };
 

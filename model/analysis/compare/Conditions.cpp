@@ -68,7 +68,7 @@ std::vector<Warning> differingConditions(ComparedRun base, ComparedRun other) {
     warnIf("different_gpu", "GPUs differ", capabilityOf(base), capabilityOf(other), hardware);
 
     const auto* replay =
-        first.setting("timing") == "traced" && second.setting("timing") == "traced"
+        first.timing() == Timing::Traced && second.timing() == Timing::Traced
             ? "Each adds its own overhead to short kernels."
             : "Replay under counters makes short kernels slower than a trace shows them.";
     warnIf("different_tools", "tools differ", toolOf(first), toolOf(second), replay);

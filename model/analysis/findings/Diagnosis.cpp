@@ -32,6 +32,7 @@ public:
             weights.largest = weight;
             found->evidence = std::move(finding.evidence);
             found->advice = std::move(finding.advice);
+            found->observations = std::move(finding.observations);
         }
     }
 
@@ -127,7 +128,8 @@ std::vector<Finding> diagnose(const Run& run, Entries entries) {
                         known(share * group.durationNs),
                         std::move(waste.evidence),
                         std::move(waste.advice),
-                        {kernel}},
+                        {kernel},
+ std::move(waste.observations)},
                        share * weight);
         });
     }

@@ -4,6 +4,13 @@
 
 namespace rafter {
 
+/// A number that a finding rests on.
+struct Observation {
+    /// A catalogue id, or a name in the same style with its unit: "loads_per_dram_byte".
+    std::string id;
+    double value = missing;
+};
+
 /// One kind of waste.
 struct Finding {
     std::string id;    ///< Stable, for scripts: "uncoalesced".
@@ -14,6 +21,11 @@ struct Finding {
     std::string evidence;
     std::string advice;
     std::vector<std::uint32_t> kernels; ///< Those concerned, the largest saving first.
+    /// The numbers in `evidence`. For several kernels they are those of the first, as is the line.
+    std::vector<Observation> observations;
+    /// The line at fault, where there is a line table. The file's name has no folders.
+    std::optional<std::string> file;
+    std::optional<std::uint32_t> line;
 };
 
 /// Whether it is about the time between or beside the kernels, and so in no kernel's verdict.

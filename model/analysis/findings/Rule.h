@@ -38,6 +38,7 @@ struct Waste {
     double floor = 0;     ///< What the units that the fix leaves alone need anyway.
     std::string evidence;
     std::string advice;
+    std::vector<Observation> observations;
 };
 
 struct KernelRule {

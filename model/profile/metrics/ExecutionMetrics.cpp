@@ -7,6 +7,23 @@ using enum Metric;
 // One entry to a few lines reads better than one field to a line.
 // clang-format off
 
+namespace {
+
+/// A pipe's load while its SM is active. Reports often have it only as a share of the whole launch.
+MetricInfo pipeEntry(Metric metric, const char* id, const char* label, Better better,
+                     Recorded recorded, std::initializer_list<const char*> counters,
+                     const char* help) {
+    MetricInfo entry{metric, id, label, Unit::Percent, better, byActiveCycles, recorded, {}, help,
+                     {{}}};
+    for (const auto* counter : counters) {
+        entry.counters.push_back(pctOfActive(counter));
+        entry.inputs[0].push_back(pctOfElapsed(counter));
+    }
+    return entry;
+}
+
+} // namespace
+
 Entries throughput() {
     return {
         {ComputePct, "compute_pct", "Compute", Unit::Percent, Better::Higher, byDuration,
@@ -29,23 +46,47 @@ Entries throughput() {
         {L1ElapsedPct, "l1_elapsed_pct", "L1, whole launch", Unit::Percent, Better::Neither,
          byDuration, Recorded::Quick, {pctOfElapsed("l1tex__throughput"), "tex__sol_pct"},
          "How busy L1 and shared memory were over the whole launch, idle SMs included."},
-        {TensorActivePct, "tensor_active_pct", "Tensor active", Unit::Percent, Better::Higher,
-         byActiveCycles, Recorded::Quick, {pctOfActive("sm__pipe_tensor_cycles_active"),
-         pctOfActive("sm__pipe_tensor_op_hmma_cycles_active"),
-         pctOfActive("sm__pipe_tensor_cycles_active_v2")},
-         "The share of active cycles in which the tensor cores worked."},
-        {FmaPipePct, "fma_pipe_pct", "FMA pipe", Unit::Percent, Better::Neither, byActiveCycles,
-         Recorded::Full, {pctOfActive("sm__pipe_fma_cycles_active"),
-         pctOfActive("sm__inst_executed_pipe_fma")},
-         "The share of active cycles in which the FP32 multiply-add pipe worked."},
-        {Fp64PipePct, "fp64_pipe_pct", "FP64 pipe", Unit::Percent, Better::Neither, byActiveCycles,
-         Recorded::Default, {pctOfActive("sm__pipe_fp64_cycles_active"),
-         pctOfActive("sm__inst_executed_pipe_fp64")},
-         "The share of active cycles in which the FP64 pipe worked."},
-        {IssueActivePct, "issue_active_pct", "Issue slots used", Unit::Percent, Better::Higher,
-         byActiveCycles, Recorded::Default, {pctOfActive("smsp__issue_active"),
-         pctOfActive("sm__inst_issued")},
-         "The share of active cycles in which a scheduler issued an instruction."},
+        pipeEntry(TensorActivePct, "tensor_active_pct", "Tensor active", Better::Higher,
+         Recorded::Quick, {"sm__pipe_tensor_cycles_active", "sm__pipe_tensor_op_hmma_cycles_active",
+         "sm__pipe_tensor_cycles_active_v2"},
+         "How busy the tensor cores were while their SM was active; with idle SMs it can exceed "
+         "Compute."),
+        {TensorElapsedPct, "tensor_elapsed_pct", "Tensor, whole launch", Unit::Percent,
+         Better::Higher, byDuration, Recorded::Never, {},
+         "How busy the tensor cores were over the whole launch, idle SMs included, like Compute."},
+        pipeEntry(FmaPipePct, "fma_pipe_pct", "FMA pipe", Better::Neither, Recorded::Default,
+         {"sm__pipe_fma_cycles_active", "sm__inst_executed_pipe_fma"},
+         "The share of active cycles in which the FP32 multiply-add pipe worked."),
+        pipeEntry(Fp64PipePct, "fp64_pipe_pct", "FP64 pipe", Better::Neither, Recorded::Default,
+         {"sm__pipe_fp64_cycles_active", "sm__inst_executed_pipe_fp64"},
+         "The share of active cycles in which the FP64 pipe worked."),
+        pipeEntry(IssueActivePct, "issue_active_pct", "Issue slots used", Better::Higher,
+         Recorded::Default, {"smsp__issue_active", "sm__inst_issued", "sm__issue_active"},
+         "The share of active cycles in which a scheduler issued an instruction."),
+        pipeEntry(MultiplyPipePct, "multiply_pipe_pct", "Integer multiply pipe", Better::Neither,
+         Recorded::Default, {"sm__pipe_fmaheavy_cycles_active"},
+         "How busy the half of the FMA pipe was that also multiplies integers."),
+        pipeEntry(Fp16PipePct, "fp16_pipe_pct", "FP16 pipe", Better::Neither, Recorded::Default,
+         {"sm__inst_executed_pipe_fma_type_fp16", "sm__inst_executed_pipe_fp16"},
+         "How busy the pipe for half-precision arithmetic outside the tensor cores was."),
+        pipeEntry(AluPipePct, "alu_pipe_pct", "ALU pipe", Better::Neither, Recorded::Default,
+         {"sm__pipe_alu_cycles_active", "sm__inst_executed_pipe_alu"},
+         "How busy the pipe for integer addition, logic, shifts and comparisons was."),
+        pipeEntry(SpecialPipePct, "special_pipe_pct", "Special-function pipe", Better::Neither,
+         Recorded::Default, {"sm__inst_executed_pipe_xu"},
+         "How busy the pipe for reciprocals, roots, exponentials and conversions (XU) was."),
+        pipeEntry(LoadStorePipePct, "load_store_pipe_pct", "Load/store pipe", Better::Neither,
+         Recorded::Default, {"sm__inst_executed_pipe_lsu"},
+         "How busy the pipe that issues loads, stores and shuffles (LSU) was."),
+        pipeEntry(AddressPipePct, "address_pipe_pct", "Address unit", Better::Neither,
+         Recorded::Default, {"sm__inst_executed_pipe_adu"},
+         "How busy the unit for constant loads, barriers and indirect branches (ADU) was."),
+        pipeEntry(TexturePipePct, "texture_pipe_pct", "Texture pipe", Better::Neither,
+         Recorded::Default, {"sm__inst_executed_pipe_tex"},
+         "How busy the pipe that issues texture and surface instructions was."),
+        pipeEntry(ConstantCachePct, "constant_cache_pct", "Constant cache", Better::Neither,
+         Recorded::Default, {"idc__request_cycles_active"},
+         "How busy the cache for indexed constant loads was; it serves one address at a time."),
     };
 }
 
@@ -91,6 +132,9 @@ Entries instructions() {
         {ActiveCycles, "active_cycles", "Active cycles", Unit::Count, Better::Lower, summed,
          Recorded::Quick, {"sm__cycles_active.avg"},
          "Cycles in which an average SM had at least one warp."},
+        {BusiestSmCycles, "busiest_sm_cycles", "Active cycles, busiest SM", Unit::Count,
+         Better::Lower, summed, Recorded::Quick, {"sm__cycles_active.max"},
+         "Cycles in which the SM that worked the longest had at least one warp."},
         {ElapsedCycles, "elapsed_cycles", "Elapsed cycles", Unit::Count, Better::Lower, summed,
          Recorded::Quick, {"sm__cycles_elapsed.avg", "gpc__cycles_elapsed.max"},
          "SM cycles from the start of the launch to its end."},
@@ -101,10 +145,22 @@ Entries instructions() {
         {IssuedInstructions, "issued_instructions", "Issued instructions", Unit::Count,
          Better::Lower, summed, Recorded::Default, {"smsp__inst_issued.sum", "sm__inst_issued.sum"},
          "Instructions issued, replays included."},
+        {FloatInstructions, "float_instructions", "Floating-point instructions", Unit::Count,
+         Better::Neither, summed, Recorded::Never, {},
+         "Additions, multiplications and multiply-adds for each warp, estimated from those of its "
+         "threads."},
+        {BranchInstructions, "branch_instructions", "Branch instructions", Unit::Count,
+         Better::Lower, summed, Recorded::Full, {"smsp__inst_executed_op_branch.sum"},
+         "Branches executed, counted once for each warp."},
         {ThreadsPerInstruction, "threads_per_instruction", "Active threads per warp", Unit::Ratio,
          Better::Higher, Aggregation::meanBy(ExecutedInstructions), Recorded::Default,
          {"smsp__thread_inst_executed_per_inst_executed.ratio"},
          "How many of a warp's 32 threads take part in an average instruction."},
+        {WorkingThreadsPerInstruction, "working_threads_per_instruction",
+         "Working threads per warp", Unit::Ratio, Better::Higher,
+         Aggregation::meanBy(ExecutedInstructions), Recorded::Default,
+         {"smsp__thread_inst_executed_pred_on_per_inst_executed.ratio"},
+         "The active threads of an average instruction that no predicate switches off."},
         {CyclesPerInstruction, "cycles_per_instruction", "Warp cycles per instruction", Unit::Ratio,
          Better::Lower, Aggregation::meanBy(IssuedInstructions), Recorded::Default,
          {"smsp__average_warp_latency_per_inst_issued.ratio"},

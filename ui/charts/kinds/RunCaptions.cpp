@@ -12,7 +12,7 @@ namespace {
 
 bool hasInferredUnits(const ChartInput& input) {
     return std::ranges::any_of(runsOf(input), [](const Run* run) {
-        return run->profile().capture.setting("units") == "inferred";
+        return run->profile().capture.hasInferredUnits();
     });
 }
 
@@ -85,7 +85,7 @@ std::optional<std::string> unitCaveat(const ChartInput& input) {
         return "The file's units were dropped, so those of times and bandwidths are inferred.";
     }
     if (std::ranges::any_of(runsOf(input), [](const Run* run) {
-            return run->profile().hasWarning("suspect_units");
+            return run->profile().has(Caveat::SuspectUnits);
         })) {
         return "The file's units look wrong; times and bandwidths are shown as written.";
     }
