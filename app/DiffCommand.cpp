@@ -17,7 +17,7 @@ constexpr std::size_t rowsOfCompareNcu = 10;
 
 struct DiffOptions {
     std::vector<std::string> files;
-    std::string format = "table";
+    std::string format;
     std::string output;
     std::optional<std::size_t> top;
     std::optional<double> failAbovePct;
@@ -98,10 +98,9 @@ Result<ExitCode> diffFiles(const DiffOptions& options) {
     if (options.files.size() < 2) {
         return fail("diff needs a baseline and another run", "See `rafter diff --help`.");
     }
-    const auto comparisons =
-        refuseToOverwrite(options.output, options.input.files(options.files)).and_then([&] {
-            return compareFiles(options);
-        });
+    const auto comparisons = options.input.guard(options.files).check(options.output).and_then([&] {
+        return compareFiles(options);
+    });
     if (!comparisons) {
         return tl::unexpected(comparisons.error());
     }
@@ -142,7 +141,11 @@ Command diffCommand() {
         .examples = {"rafter diff before.ncu-rep after.ncu-rep",
                      "rafter diff main.rafter branch.rafter --fail-above 10 --format md",
                      "rafter diff old.sqlite new.sqlite --pair softmax_v1=softmax_v2"},
-        .run = [options] { return exitCodeOf(diffFiles(*options)); },
+        .run =
+            [options] {
+                options->format = formatFor(options->format, options->output);
+                return exitCodeOf(diffFiles(*options));
+            },
     };
     options->pairs.addTo(command);
     options->filter.addTo(command);

@@ -29,12 +29,12 @@ void keepLongestKernels(const Run& run, std::vector<std::uint32_t>& entries, std
 }
 
 Result<ExitCode> exportFile(const ExportOptions& options) {
-    const auto run =
-        checkExportSuffix(options.output)
-            .and_then([&] {
-                return refuseToOverwrite(options.output, options.input.files({options.file}));
-            })
-            .and_then([&] { return options.input.open(options.file); });
+    const auto run = checkExportSuffix(options.output)
+                         .and_then([&] {
+                             return options.input.guard({options.file})
+                                 .check(options.output, exportFormatOf(options.output));
+                         })
+                         .and_then([&] { return options.input.open(options.file); });
     auto entries =
         run.and_then([&](const RunPtr& opened) { return options.filter.select(*opened); });
     if (!entries) {

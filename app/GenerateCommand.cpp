@@ -1,6 +1,7 @@
 #include "app/Console.h"
 #include "app/manual/Completions.h"
 #include "app/manual/ManPage.h"
+#include "model/source/RunSource.h"
 
 #include <memory>
 
@@ -24,6 +25,9 @@ Command generateCommand() {
         .examples = {"source <(rafter generate bash)", "rafter generate man | man -l -"},
         .run =
             [arguments] {
+                if (const auto allowed = guardOf({}).check(arguments->output); !allowed) {
+                    return printError(allowed.error());
+                }
                 const auto& what = arguments->what;
                 const auto generate = what == "man"    ? manPage
                                       : what == "bash" ? bashCompletion

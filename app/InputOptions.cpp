@@ -1,36 +1,17 @@
 #include "app/InputOptions.h"
 
 #include "app/Console.h"
-#include "model/analysis/JoinCounters.h"
 #include "model/base/Units.h"
-#include "model/import/DistinctLabel.h"
+#include "model/import/shared/text/Spelling.h"
 
 namespace rafter {
 namespace {
 
-Result<Profile> loadWithProgress(const std::string& path, LoadOptions options) {
-    options.progress = progressLine("Reading " + profileLabel(path));
-    return loadProfile(path, options);
-}
-
-Result<RunPtr> openRun(const std::string& path, std::string label, const std::string& countersFile,
-                       const LoadOptions& options) {
-    auto profile = loadWithProgress(path, options);
-    if (profile && !countersFile.empty()) {
-        const auto counters = loadWithProgress(countersFile, options);
-        if (!counters) {
-            return tl::unexpected(counters.error());
-        }
-        profile = joinCounters(std::move(*profile), *counters);
-        if (!profile) {
-            profile.error().file = countersFile;
-        }
+Result<RunPtr> openRun(const RunSource& source, const std::string& label) {
+    auto run = source.load(label, {}, progressLine("Reading " + label));
+    if (run) {
+        printWarnings(label, (*run)->profile().warnings);
     }
-    if (!profile) {
-        return tl::unexpected(profile.error());
-    }
-    auto run = std::make_shared<const Run>(std::move(*profile), std::move(label));
-    printWarnings(run->label(), run->profile().warnings);
     return run;
 }
 
@@ -64,16 +45,25 @@ void InputOptions::addTo(Command& command) {
           {"point", "comma"}}});
 }
 
-LoadOptions InputOptions::loadOptions() const {
-    return {.repairUnits = !noRepair,
-            .decimalMark = decimalMark.empty()      ? DecimalMark::Detect
-                           : decimalMark == "point" ? DecimalMark::Point
-                                                    : DecimalMark::Comma,
-            .keepSpareCounters = keepSpareCounters};
+RunSource InputOptions::sourceOf(const std::string& path) const {
+    return {path,
+            countersFile,
+            {.repairUnits = !noRepair,
+             .decimalMark = decimalMark.empty()      ? DecimalMark::Detect
+                            : decimalMark == "point" ? DecimalMark::Point
+                                                     : DecimalMark::Comma,
+             .keepSpareCounters = keepSpareCounters}};
+}
+
+std::vector<RunSource> InputOptions::sourcesOf(const std::vector<std::string>& paths) const {
+    std::vector<RunSource> sources(paths.size());
+    std::ranges::transform(paths, sources.begin(),
+                           [this](const auto& path) { return sourceOf(path); });
+    return expandFolders(sources);
 }
 
 Result<RunPtr> InputOptions::open(const std::string& path, const std::string& label) const {
-    return openRun(path, label.empty() ? profileLabel(path) : label, countersFile, loadOptions());
+    return openRun(sourceOf(path), label.empty() ? profileLabel(path) : label);
 }
 
 Result<std::vector<RunPtr>> InputOptions::openAll(const std::vector<std::string>& paths) const {
@@ -82,8 +72,10 @@ Result<std::vector<RunPtr>> InputOptions::openAll(const std::vector<std::string>
                     "Join each first: rafter export TRACE --counters REPORT -o run.rafter");
     }
     std::vector<RunPtr> runs;
-    for (const auto& path : paths) {
-        auto run = open(path, distinctLabel(paths, runs.size()));
+    const auto sources = sourcesOf(paths);
+    const auto labels = distinctLabels(sources);
+    for (const auto& source : sources) {
+        auto run = openRun(source, labels[runs.size()]);
         if (!run) {
             return tl::unexpected(run.error());
         }
@@ -92,17 +84,15 @@ Result<std::vector<RunPtr>> InputOptions::openAll(const std::vector<std::string>
     return runs;
 }
 
-std::vector<std::filesystem::path>
-InputOptions::files(const std::vector<std::string>& profiles) const {
-    std::vector<std::filesystem::path> paths{countersFile};
-    for (const auto& profile : profiles) {
-        paths.emplace_back(profile == "-" ? "/dev/stdin" : profile);
-        std::error_code notAFolder;
-        for (const auto& file : std::filesystem::directory_iterator(profile, notAFolder)) {
-            paths.push_back(file.path());
-        }
-    }
-    return paths;
+OutputGuard InputOptions::guard(const std::vector<std::string>& profiles) const {
+    return guardOf(sourcesOf(profiles));
+}
+
+std::string formatFor(const std::string& given, const std::string& output) {
+    const auto suffix = text::lowerCase(std::filesystem::path(output).extension().string());
+    return !given.empty()                                    ? given
+           : text::isOneOf(suffix, {".json", ".csv", ".md"}) ? suffix.substr(1)
+                                                             : "table";
 }
 
 void PairOptions::addTo(Command& command) {

@@ -5,6 +5,7 @@
 #include "model/analysis/Roofline.h"
 #include "model/analysis/compare/Comparison.h"
 #include "model/import/Load.h"
+#include "model/source/RunSource.h"
 
 namespace rafter {
 
@@ -16,17 +17,19 @@ struct InputOptions {
     bool keepSpareCounters = true; ///< For the command to set; it is no option.
 
     void addTo(Command& command);
-    LoadOptions loadOptions() const;
+    RunSource sourceOf(const std::string& path) const;
+    std::vector<RunSource> sourcesOf(const std::vector<std::string>& paths) const;
 
     /// Loads a profile with progress, and prints its warnings. It is labelled after its file,
     /// unless `label` is given.
     Result<RunPtr> open(const std::string& path, const std::string& label = {}) const;
 
-    /// Loads the runs of a comparison, with labels that tell them apart.
+    /// Loads the runs of a comparison, with labels that tell them apart. A folder of several runs
+    /// stands for them all.
     Result<std::vector<RunPtr>> openAll(const std::vector<std::string>& paths) const;
 
-    /// `profiles` and every other file that is read with them, none of which may be overwritten.
-    std::vector<std::filesystem::path> files(const std::vector<std::string>& profiles) const;
+    /// Protects `profiles`, and every other file that is read with them.
+    OutputGuard guard(const std::vector<std::string>& profiles) const;
 };
 
 /// Which launches count: --kernel, --range, --operator and --category.
@@ -63,6 +66,9 @@ struct PeakOptions {
 inline std::vector<std::string> groupChoices() {
     return {"kernel", "config", "launch", "category", "range", "operator"};
 }
+
+/// --format if it was given, or else the one that the output's suffix names, or else "table".
+std::string formatFor(const std::string& given, const std::string& output);
 
 /// The rows of a table without --top.
 inline constexpr std::size_t rowsForPeople = 30;

@@ -1,8 +1,8 @@
 #include "app/Console.h"
 #include "app/InputOptions.h"
 #include "ui/charts/export/ChartFiles.h"
-#include "ui/charts/kinds/Charts.h"
 #include "ui/charts/export/OffscreenApplication.h"
+#include "ui/charts/kinds/Charts.h"
 
 #include <algorithm>
 #include <charconv>
@@ -82,7 +82,7 @@ Result<ChartFileOptions> readFileOptions(const PlotArguments& arguments) {
         *format,
         {*size, arguments.dpi ? std::optional(clampedToInt(*arguments.dpi)) : std::nullopt,
          arguments.theme == "dark" ? ChartTheme::Dark : ChartTheme::Light},
-        arguments.input.files({arguments.file, arguments.otherFile, arguments.peaks.ceilingsFile})};
+        arguments.input.guard({arguments.file, arguments.otherFile, arguments.peaks.ceilingsFile})};
     return checkImageOptions(options.image).map([&] { return options; });
 }
 

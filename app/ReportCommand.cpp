@@ -43,17 +43,18 @@ Result<ExitCode> report(const ReportOptions& options) {
     if (!run || !baseline) {
         return tl::unexpected(run ? baseline.error() : run.error());
     }
-    ReportRequest request{.run = *run,
-                          .baseline = *baseline,
-                          .filter = options.filter.value(),
-                          .pairs = *pairs,
-                          .peaks = *peaks,
-                          .anonymize = options.anonymize,
-                          .metadataFile = options.metadata,
-                          .licenseFile = options.license,
-                          .inputs = options.input.files({options.file, options.baseline})};
+    ReportRequest request{
+        .run = *run,
+        .baseline = *baseline,
+        .filter = options.filter.value(),
+        .pairs = *pairs,
+        .peaks = *peaks,
+        .anonymize = options.anonymize,
+        .metadataFile = options.metadata,
+        .licenseFile = options.license,
+        .guard = options.input.guard({options.file, options.baseline, options.peaks.ceilingsFile})};
     request.topKernels = rowLimit(options.top, request.topKernels);
-    request.inputs.emplace_back(options.peaks.ceilingsFile);
+
     const OffscreenApplication application;
     return writeReport(request, options.folder).map([&options] {
         printMessage("Wrote " + (std::filesystem::path(options.folder) / "REPORT.md").string() +

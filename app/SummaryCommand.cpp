@@ -13,7 +13,7 @@ namespace {
 
 struct SummaryOptions {
     std::string file;
-    std::string format = "table";
+    std::string format;
     std::string by = "kernel";
     std::string output;
     std::optional<std::size_t> top;
@@ -66,10 +66,9 @@ Result<ExitCode> summariseFile(const SummaryOptions& options) {
     auto input = options.input;
     input.keepSpareCounters =
         options.allCounters || !options.metrics.empty() || !options.targets.empty();
-    const auto run =
-        refuseToOverwrite(options.output, options.input.files({options.file})).and_then([&] {
-            return input.open(options.file);
-        });
+    const auto run = input.guard({options.file})
+                         .check(options.output, options.format == "csv" ? "summary-csv" : "")
+                         .and_then([&] { return input.open(options.file); });
     const auto entries =
         run.and_then([&](const RunPtr& opened) { return options.filter.select(*opened); });
     if (!entries) {
@@ -107,28 +106,36 @@ Command summaryCommand() {
     Command command{
         .name = "summary",
         .summary = "Show where the time goes and what to fix first",
-        .options =
-            {{"FILE",
-              "FILE",
-              "A profile, a folder of reports, or - for standard input",
-              &options->file,
-              {},
-              true},
-             {"--format", "FORMAT", "The output", &options->format, {"table", "csv", "json", "md"}},
-             {"--by", "GROUP", "One row for each", &options->by, groupChoices()},
-             {"--top", "N", "The N longest rows, or 0 for all; tables show 30 otherwise",
-              &options->top},
-             {"--metric", "NAME", "Add this metric or raw counter to a table or to JSON",
-              &options->metrics},
-             {"--all-counters", "", "Add every raw counter to JSON", &options->allCounters},
-             {"--expect", "TARGET",
-              "Exit with 1 if a row misses this target, such as 'dram_pct>=70'", &options->targets},
-             {"-o,--output", "OUT", "Write to this file", &options->output}},
+        .options = {{"FILE",
+                     "FILE",
+                     "A profile, a folder of reports, or - for standard input",
+                     &options->file,
+                     {},
+                     true},
+                    {"--format",
+                     "FORMAT",
+                     "The output; by the suffix of OUT otherwise",
+                     &options->format,
+                     {"table", "csv", "json", "md"}},
+                    {"--by", "GROUP", "One row for each", &options->by, groupChoices()},
+                    {"--top", "N", "The N longest rows, or 0 for all; tables show 30 otherwise",
+                     &options->top},
+                    {"--metric", "NAME", "Add this metric or raw counter to a table or to JSON",
+                     &options->metrics},
+                    {"--all-counters", "", "Add every raw counter to JSON", &options->allCounters},
+                    {"--expect", "TARGET",
+                     "Exit with 1 if a row misses this target, such as 'dram_pct>=70'",
+                     &options->targets},
+                    {"-o,--output", "OUT", "Write to this file", &options->output}},
         .examples = {"rafter summary run.ncu-rep", "rafter summary trace.json.gz --by category",
                      "rafter summary train.sqlite --range attention --by range",
                      "rafter summary trace.json.gz --counters run.ncu-rep --format json",
                      "rafter summary run.rafter --kernel triad --expect 'dram_pct>=70'"},
-        .run = [options] { return exitCodeOf(summariseFile(*options)); },
+        .run =
+            [options] {
+                options->format = formatFor(options->format, options->output);
+                return exitCodeOf(summariseFile(*options));
+            },
     };
     options->filter.addTo(command);
     options->input.addTo(command);

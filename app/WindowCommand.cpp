@@ -58,14 +58,12 @@ bool offersSeveralRuns(const WindowOptions& options) {
 }
 
 OpenRuns runsOf(const WindowOptions& options) {
-    const auto reading = options.input.loadOptions();
-    const auto unloaded = [&](const std::string& path, const std::string& counters) {
-        return OpenRun{{path, counters, reading.repairUnits, reading.decimalMark}};
-    };
+    auto first = options.input.sourceOf(options.file);
     if (options.secondFile.empty()) {
-        return {unloaded(options.file, options.input.countersFile)};
+        return {{first}};
     }
-    return {unloaded(options.secondFile, options.input.countersFile), unloaded(options.file, {})};
+    first.countersPath.clear();
+    return {{options.input.sourceOf(options.secondFile)}, OpenRun{first}};
 }
 
 /// For benchmarks and checks of an installation: quits once the filled window is painted.
@@ -119,7 +117,7 @@ ExitCode showWindow(const WindowOptions& options) {
     }
     window.show();
     if (asks) {
-        const auto reading = options.input.loadOptions();
+        const auto reading = options.input.sourceOf(options.file).reading;
         window.opener()->setReading(reading.repairUnits, reading.decimalMark);
         window.opener()->open({fromPath(options.file)});
     }

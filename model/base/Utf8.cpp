@@ -34,6 +34,9 @@ std::string printableUtf8(std::string_view text) {
     std::ranges::replace_if(
         characters, [](char32_t code) { return code < 0x20 || (code >= 0x7F && code < 0xA0); },
         U' ');
+    // XML, and so SVG, cannot hold these two.
+    std::ranges::replace_if(
+        characters, [](char32_t code) { return code == 0xFFFE || code == 0xFFFF; }, U'\uFFFD');
     return utf8::utf32to8(characters);
 }
 

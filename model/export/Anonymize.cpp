@@ -2,8 +2,11 @@
 
 #include "model/analysis/KernelMatch.h"
 #include "model/analysis/Subset.h"
+#include "model/base/Ascii.h"
 #include "model/profile/names/KernelName.h"
 #include "model/profile/names/KernelRole.h"
+
+#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -34,14 +37,32 @@ private:
     NameTable m_names;
 };
 
+/// "H100" from "H100 in the lab's second rack"; empty if the text names no GPU.
+std::string gpuModelIn(const std::string& text) {
+    static const RE2 model(
+        R"(((?:NVIDIA |AMD |Tesla |GeForce |Instinct )*\b(?:[ABHLPTV]\d{1,3}[GS]?|G[BH]\d{2,3}|MI\d{3}X?|[GR]TX ?A?\d{4})\b(?:[ -](?:\d+GB|HBM\de?|SXM\d?|PCIe|NVL|Ti)\b)*))");
+    std::string found;
+    RE2::PartialMatch(text, model, &found);
+    return found;
+}
+
 /// Other settings and messages may quote a filter, a range or a kernel.
 void dropFreeText(Profile& profile) {
     constexpr std::array<std::string_view, 5> plainSettings{"clock_control", "cache_control",
                                                             "timing", "metric_set", "units"};
     std::erase_if(profile.capture.settings, [&](const auto& setting) {
-        return !setting.first.ends_with("_version") &&
-               std::ranges::count(plainSettings, setting.first) == 0;
+        // A version may come from a METADATA.json, where both its key and its value are free text.
+        const bool isVersion =
+            text::isOneOf(setting.first, {"tool_version", "cuda_version", "driver_version",
+                                          "ncu_version", "rafter_version"}) &&
+            setting.second.find_first_not_of("0123456789.") == std::string::npos;
+        return !isVersion && std::ranges::count(plainSettings, setting.first) == 0;
     });
+    for (auto& device : profile.devices) {
+        if (profile.capture.format == "summary-csv" && !device.computeCapability) {
+            device.name = gpuModelIn(device.name);
+        }
+    }
     for (auto& warning : profile.warnings) {
         const auto isQuoted = [&warning](const std::string& name) {
             return !name.empty() && warning.message.find(name) != std::string::npos;

@@ -58,6 +58,11 @@ Result<Writer> writerFor(const std::filesystem::path& path) {
 
 } // namespace
 
+std::string_view exportFormatOf(const std::filesystem::path& path) {
+    const auto writer = writerFor(path).value_or(nullptr);
+    return writer == asRafter ? "rafter" : writer == asCsv ? "summary-csv" : "";
+}
+
 Result<void> checkExportSuffix(const std::filesystem::path& path) {
     return writerFor(path).map([](Writer /*writer*/) {});
 }

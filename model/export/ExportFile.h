@@ -10,6 +10,9 @@ namespace rafter {
 /// Writes the entries as .rafter, .csv, .json or .sqlite, by the suffix of `path`, atomically.
 Result<void> exportRun(const Run& run, Entries entries, const std::filesystem::path& path);
 
+/// For OutputGuard: the id of the profile format that exportRun() writes to `path`, if it is one.
+std::string_view exportFormatOf(const std::filesystem::path& path);
+
 /// Fails as exportRun() would on a suffix that names no format.
 Result<void> checkExportSuffix(const std::filesystem::path& path);
 

@@ -127,6 +127,7 @@ std::map<std::string, FolderRun> reportsByRun(const fs::path& folder) {
 
 std::vector<FolderRun> runsDirectlyIn(const fs::path& folder) {
     auto byName = reportsByRun(folder);
+
     for (const auto& file : entriesOf(folder, fs::file_type::regular)) {
         if (!runNameOf(file) && looksLikeProfile(file)) {
             byName.try_emplace(file.filename().string(), FolderRun{file});
@@ -187,7 +188,7 @@ Result<FolderRun> findRun(const fs::path& path) {
             return fail(fmt::format("the folder holds {} runs", runs.size()),
                         "Open one of them:" + listOf(runs));
         }
-        return runs[0].reports.empty() ? findRun(runs[0].path) : runs[0];
+        return runs[0].reports.empty() && runs[0].ranks.empty() ? findRun(runs[0].path) : runs[0];
     }
     if (path != "-" && !fs::exists(path, ignored)) {
         const auto runs = reportsByRun(path.parent_path());

@@ -1,5 +1,6 @@
 #include "model/import/Load.h"
 
+#include "model/base/Ascii.h"
 #include "model/import/Folder.h"
 #include "model/import/NoKernels.h"
 #include "model/import/ProfileLimits.h"
@@ -104,12 +105,21 @@ Result<Profile> checked(const std::function<Result<Profile>()>& read, const Load
 
 } // namespace
 
-bool looksLikeProfile(const std::filesystem::path& file) {
+std::string profileFormatOf(const std::filesystem::path& file) {
+    // Looking into a pipe would consume it.
+    if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) {
+        return {};
+    }
     const auto input = Input::open(file);
     const auto head = input ? (*input)->head() : std::string_view();
     const auto* importer = std::ranges::find_if(
         importers, [&](const Importer& candidate) { return candidate.recognises(head); });
-    return importer != importers.end() && (importer->id != "text" || text::startsProfile(head));
+    const bool isOwnExport =
+        nsys_sqlite::recognises(head) && text::holds(head, "CREATE TABLE launches");
+    if (importer == importers.end() || isOwnExport) {
+        return {};
+    }
+    return std::string(importer->id == "text" ? text::formatOfStart(head) : importer->id);
 }
 
 Result<Profile> loadProfile(const std::filesystem::path& path, const LoadOptions& options) {

@@ -13,8 +13,13 @@ Result<Profile> loadProfile(const std::filesystem::path& path, const LoadOptions
 /// Reads a file that is already in memory.
 Result<Profile> loadProfileFromBytes(std::string_view bytes, const LoadOptions& options = {});
 
+/// The id of the format that the start of the file has; empty if it is no profile.
+std::string profileFormatOf(const std::filesystem::path& file);
+
 /// Whether the start of the file is that of a profile.
-bool looksLikeProfile(const std::filesystem::path& file);
+inline bool looksLikeProfile(const std::filesystem::path& file) {
+    return !profileFormatOf(file).empty();
+}
 
 /// The runs that a folder holds, as paths that loadProfile() takes.
 std::vector<std::filesystem::path> runsInFolder(const std::filesystem::path& folder);

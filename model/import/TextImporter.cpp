@@ -28,6 +28,7 @@ struct TextFormat {
 
 constexpr std::array formats{
     TextFormat{"summary-csv", summary_csv::recognises, summary_csv::read},
+
     TextFormat{"ncu-csv", ncu_csv::recognises, ncu_csv::read},
     TextFormat{"ncu-text", ncu_text::recognises, ncu_text::read},
     TextFormat{"nvprof", nvprof::recognises, nvprof::read},
@@ -156,16 +157,20 @@ bool recognises(std::string_view head) {
     return looksLikeText(head);
 }
 
-bool startsProfile(std::string_view head) {
+std::string_view formatOfStart(std::string_view head) {
     constexpr std::size_t longHeader = 16'000;
     const LoadOptions options;
     TextSource source(head, options);
     const auto likely = candidates(source, true);
     const auto profile = readBest(source, likely);
+    if (!profile || likely.empty()) {
+        return {};
+    }
+    if (!profile->launches.empty() || holdsTables(*profile)) {
+        return std::ranges::find(formats, profile->capture.format, &TextFormat::id)->id;
+    }
     // A raw page's header and units alone can fill the head.
-    return profile &&
-           (!profile->launches.empty() || holdsTables(*profile) ||
-            (!likely.empty() && source.text().size() - source.text().rfind('\n') > longHeader));
+    return source.text().size() - source.text().rfind('\n') > longHeader ? likely[0]->id : "";
 }
 
 Result<Profile> read(Input& input, const LoadOptions& options) {

@@ -73,7 +73,7 @@ void Exporter::writeReportTo(const ExportChoice& choice) {
                                 .anonymize = choice.anonymize,
                                 .metadataFile = toPath(choice.metadataFile),
                                 .licenseFile = toPath(choice.licenceFile),
-                                .inputs = m_loader->runs()->inputs()};
+                                .guard = m_loader->runs()->guard()};
     writeInBackground(choice.path, [request, folder = toPath(choice.path)] {
         return writeReport(request, folder);
     });
@@ -96,8 +96,8 @@ void Exporter::writeInBackground(const QString& path, std::function<Result<void>
     emit started(path);
     job->start(
         [write = std::move(write), output = toPath(path),
-         inputs = m_loader->runs()->inputs()](const std::stop_token& /*stop*/) {
-            return refuseToOverwrite(output, inputs).and_then(write);
+         guard = m_loader->runs()->guard()](const std::stop_token& /*stop*/) {
+            return guard.check(output, exportFormatOf(output)).and_then(write);
         },
         [this, job, path](const Result<void>& written) {
             --m_running;

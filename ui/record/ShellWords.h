@@ -6,8 +6,8 @@
 
 namespace rafter {
 
-/// Splits a line as a POSIX shell does, with quotes, backslashes and a leading ~. No shell runs the
-/// words, so pipes, variables and wildcards are refused rather than passed on as text.
+/// Splits and expands a line as a POSIX shell does. No shell runs the words, so pipes and
+/// redirections are refused rather than passed on as text.
 Result<QStringList> splitShellWords(const QString& line);
 
 /// shellQuote() for a QString.

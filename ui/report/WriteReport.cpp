@@ -2,6 +2,7 @@
 
 #include "model/analysis/Subset.h"
 #include "model/analysis/compare/Pairing.h"
+#include "model/base/Ascii.h"
 #include "model/export/Anonymize.h"
 #include "model/export/SummaryCsv.h"
 #include "model/export/document/ReportDocument.h"
@@ -12,6 +13,7 @@
 #include "ui/charts/kinds/Charts.h"
 
 #include <QCoreApplication>
+#include <QRegularExpression>
 #include <QThread>
 
 #include <algorithm>
@@ -187,7 +189,7 @@ Result<Files> makeFiles(const ReportRequest& request, ReportContent content) {
         }
         files.emplace_back(plot.image.path, *png);
         if (plot.shownIn != nullptr) {
-            plot.image.png = std::move(*png);
+            plot.image.pngBase64 = QByteArray::fromStdString(*png).toBase64().toStdString();
             plot.shownIn->push_back(std::move(plot.image));
         }
     }
@@ -199,58 +201,59 @@ Result<Files> makeFiles(const ReportRequest& request, ReportContent content) {
     return files;
 }
 
-/// An earlier report's plots show other data, and names that this one may be meant to hide.
-Result<void> removeStalePlots(const Files& written, const std::vector<fs::path>& inputs,
-                              const fs::path& folder) {
+/// The plots that an earlier report in the folder shows. They hold other data, and names that this
+/// one may be meant to hide.
+std::vector<std::string> earlierPlots(const fs::path& folder) {
+    const auto report = readAttachment(folder / "REPORT.md").value_or("");
     std::vector<std::string> names;
-    for (const auto* chart : allCharts()) {
-        if (hasPlotOfItsOwnName(*chart)) {
-            names.push_back(plotPath(chart->id()));
+    if (text::holds(report, "Written by Rafter")) {
+        const QRegularExpression link(R"(\]\((plots/\w+\.png)\))");
+        for (const auto& match : link.globalMatch(QString::fromStdString(report))) {
+            names.push_back(match.captured(1).toStdString());
         }
     }
-    for (const auto id : comparedPlots) {
-        names.push_back(plotPath(comparisonName(id)));
-    }
-    for (const auto& name : names) {
-        const auto path = folder / name;
-        std::error_code error;
-        if (std::ranges::count(written, name, &Files::value_type::first) == 0 &&
-            refuseToOverwrite(path, inputs) && !fs::remove(path, error) && error) {
-            return fail("cannot remove this earlier plot: " + error.message(), {}, path.string());
-        }
-    }
-    return {};
+    return names;
 }
 
 Result<void> writeFiles(Files files, const ReportRequest& request, const fs::path& folder) {
     // A licence that is already in its place stays as it is.
     std::erase_if(files, [&](const auto& file) {
         return file.first == "LICENSE" &&
-               !refuseToOverwrite(folder / file.first, {request.licenseFile});
+               OutputGuard{{request.licenseFile}}.isInput(folder / file.first);
     });
-    auto inputs = request.inputs;
-    inputs.insert(inputs.end(), {request.metadataFile, request.licenseFile});
+    auto guard = request.guard;
+    guard.inputs.insert(guard.inputs.end(), {request.metadataFile, request.licenseFile});
+    auto stale = earlierPlots(folder);
+    std::vector<FileContent> outputs;
     for (const auto& [name, content] : files) {
-        if (auto allowed = refuseToOverwrite(folder / name, inputs); !allowed) {
+        if (auto allowed = guard.check(folder / name, name == "summary.csv" ? "summary-csv" : "");
+            !allowed) {
             allowed.error().advice = "Choose another folder.";
             return allowed;
         }
+        outputs.push_back({folder / name, content});
+        std::erase(stale, name);
     }
-    if (std::error_code error; !fs::create_directories(folder / "plots", error) && error) {
+    std::error_code error;
+    if (!fs::create_directories(folder / "plots", error) && error) {
         return fail("cannot make the folder: " + error.message(), {}, folder.string());
     }
-    std::vector<FileContent> outputs;
-    outputs.reserve(files.size());
-    for (const auto& [name, content] : files) {
-        outputs.push_back({folder / name, content});
+    auto written = writeAtomically(outputs);
+    for (const auto& name : stale) {
+        if (written && guard.check(folder / name) && !fs::remove(folder / name, error) && error) {
+            return fail("cannot remove this earlier plot: " + error.message(), {},
+                        (folder / name).string());
+        }
     }
-    return writeAtomically(outputs).and_then(
-        [&] { return removeStalePlots(files, inputs, folder); });
+    return written;
 }
 
 } // namespace
 
 Result<void> writeReport(const ReportRequest& request, const fs::path& folder) {
+    if (folder.empty()) {
+        return fail("the report's folder has no name", "Give one, or . for the current folder.");
+    }
     return analyse(request)
         .and_then([&](ReportContent content) { return makeFiles(request, std::move(content)); })
         .and_then([&](Files files) { return writeFiles(std::move(files), request, folder); });

@@ -3,6 +3,7 @@
 #include "model/analysis/Filter.h"
 #include "model/analysis/Roofline.h"
 #include "model/analysis/compare/Comparison.h"
+#include "model/files/OutputGuard.h"
 
 #include <filesystem>
 
@@ -16,9 +17,9 @@ struct ReportRequest {
     PeakOverrides peaks;
     std::size_t topKernels = 10;
     bool anonymize = false;
-    std::filesystem::path metadataFile;        ///< JSON to merge into METADATA.json; may be empty.
-    std::filesystem::path licenseFile;         ///< May be empty.
-    std::vector<std::filesystem::path> inputs; ///< Files that must not be overwritten.
+    std::filesystem::path metadataFile; ///< JSON to merge into METADATA.json; may be empty.
+    std::filesystem::path licenseFile;  ///< May be empty.
+    OutputGuard guard;
 };
 
 /// Writes summary.csv, METADATA.json, plots/, REPORT.md and report.html into `folder`. Draws

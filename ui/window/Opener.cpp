@@ -18,8 +18,8 @@ const QString profileFilters = "Profiles (*.ncu-rep *.ncu-repz *.rafter *.nsys-r
 Opener::Opener(RunLoader* loader, QWidget* window)
     : QObject(window), m_loader(loader), m_window(window) {
     if (const auto& wanted = loader->lastWanted()) {
-        m_reading.repairUnits = wanted->current.source.repairUnits;
-        m_reading.decimalMark = wanted->current.source.decimalMark;
+        m_reading.repairUnits = wanted->current.source.reading.repairUnits;
+        m_reading.decimalMark = wanted->current.source.reading.decimalMark;
     }
 }
 
@@ -102,7 +102,8 @@ void Opener::setReading(bool repairUnits, DecimalMark decimalMark) {
     }
     for (auto* open : runs->all()) {
         if (open->source.canReload()) {
-            *open = {{open->source.path, open->source.countersPath, repairUnits, decimalMark}};
+            *open = {{open->source.path, open->source.countersPath, m_reading,
+                      open->source.stepPattern}};
         }
     }
     m_loader->open(std::move(*runs));
@@ -117,7 +118,7 @@ QString Opener::folder() const {
 }
 
 OpenRun Opener::unloaded(const QString& path) const {
-    return {{toPath(path), {}, m_reading.repairUnits, m_reading.decimalMark}};
+    return {{toPath(path), {}, m_reading}};
 }
 
 void Opener::chooseRun(const QString& path, const std::function<void(const QString&)>& then) {

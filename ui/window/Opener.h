@@ -39,7 +39,7 @@ public:
 
     /// How text files are read; its paths are empty. A change reads the open files again, or with
     /// none open, those that failed.
-    const Source& reading() const { return m_reading; }
+    const LoadOptions& reading() const { return m_reading; }
     void setReading(bool repairUnits, DecimalMark decimalMark);
 
 signals:
@@ -56,7 +56,7 @@ private:
     RunLoader* m_loader;
     QWidget* m_window;
     RecordDialog* m_recordDialog = nullptr;
-    Source m_reading;
+    LoadOptions m_reading;
 };
 
 } // namespace rafter

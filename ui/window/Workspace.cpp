@@ -8,7 +8,7 @@
 #include "ui/look/Layouts.h"
 #include "ui/table/FilterBar.h"
 #include "ui/table/TablePane.h"
-#include "ui/work/Source.h"
+#include "ui/work/OpenRuns.h"
 
 #include <QApplication>
 #include <QScopedValueRollback>
@@ -80,7 +80,7 @@ Workspace::Workspace(QWidget* parent)
 void Workspace::setRuns(const OpenRuns* runs, bool related) {
     const auto run = runs ? runs->current.run : nullptr;
     m_hasKernels = !run || !run->profile().launches.empty();
-    m_charts->setInputFiles(runs ? runs->inputs() : std::vector<std::filesystem::path>());
+    m_charts->setGuard(runs ? runs->guard() : guardOf({}));
     if (!related && m_tables->table()->query().run) {
         m_charts->forgetCustomPeaks();
     }

@@ -95,12 +95,12 @@ void RunLoader::pollFiles() {
     if (!m_runs || isLoading()) {
         return;
     }
-    QString loadedStamp;
-    QString stamp;
+    std::string loadedStamp;
+    std::string stamp;
     for (const auto* open : m_runs->all()) {
         const auto now = open->source.stamp();
         loadedStamp += open->stamp;
-        stamp += now.isEmpty() ? open->stamp : now;
+        stamp += now.empty() ? open->stamp : now;
     }
     const bool atRest = stamp == std::exchange(m_lastSeenStamp, stamp);
     if (atRest && stamp != loadedStamp && stamp != std::exchange(m_lastTriedStamp, stamp)) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/work/LatestJob.h"
-#include "ui/work/Source.h"
+#include "ui/work/OpenRuns.h"
 
 #include <QTimer>
 
@@ -57,8 +57,8 @@ private:
     QString m_loadingLabel;
     std::shared_ptr<std::atomic<double>> m_progress = std::make_shared<std::atomic<double>>();
     QTimer m_poll;
-    QString m_lastSeenStamp;
-    QString m_lastTriedStamp;
+    std::string m_lastSeenStamp;
+    std::string m_lastTriedStamp;
 };
 
 } // namespace rafter

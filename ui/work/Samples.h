@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/work/Source.h"
+#include "ui/work/OpenRuns.h"
 
 namespace rafter {
 

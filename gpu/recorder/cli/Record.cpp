@@ -2,13 +2,40 @@
 
 #include "gpu/recorder/cli/Recording.h"
 #include "gpu/recorder/metrics/CounterPlan.h"
+#include "model/base/Ascii.h"
+#include "model/files/OutputGuard.h"
 
 #include <algorithm>
+#include <fstream>
 
 namespace rafter::recorder {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// The recorder has no importers, so it knows other tools' profiles by their signature or suffix.
+std::string foreignFormatOf(const fs::path& file) {
+    std::string head(8, '\0');
+    std::ifstream(file, std::ios::binary).read(head.data(), std::ssize(head));
+    const auto suffix = file.extension().string();
+    if (head.starts_with("NVR") || head.starts_with("SQLite")) {
+        return head[0] == 'N' ? "ncu-report" : "sqlite";
+    }
+    const bool isOwn = text::holds(head, "RAFTER") || fs::is_empty(file);
+    return !isOwn && text::isOneOf(suffix, {".ncu-repz", ".nsys-rep", ".qdrep", ".json", ".csv",
+                                            ".gz", ".zst"})
+               ? suffix.substr(1)
+               : "";
+}
+
+Result<void> checkRecordingPath(const Options& options) {
+    if (std::error_code error;
+        exists(options.output, error) && !is_regular_file(options.output, error)) {
+        return fail("this is not a regular file", "Name a file to write.", options.output);
+    }
+    return OutputGuard{{options.command.begin(), options.command.end()}, foreignFormatOf}.check(
+        options.output);
+}
 
 constexpr const char* cudaInjection = "CUDA_INJECTION64_PATH";
 
@@ -90,9 +117,12 @@ Outcome record(const Options& options, const Machine& machine, Console& console)
         return stop(Outcome::WrongUsage, passes.error());
     }
     Program program;
-    const auto file = OutputFile::create(options.output);
-    if (!file) {
-        return stop(Outcome::WrongUsage, file.error());
+    if (const auto allowed = checkRecordingPath(options); !allowed) {
+        return stop(Outcome::WrongUsage, allowed.error());
+    }
+    AtomicFile file(options.output);
+    if (file.error()) {
+        return stop(Outcome::WrongUsage, *file.error());
     }
     const auto inbox = Inbox::open(options.settings);
     if (!inbox) {
@@ -111,7 +141,7 @@ Outcome record(const Options& options, const Machine& machine, Console& console)
     if (!started) {
         return stop(Outcome::Failed, started.error());
     }
-    return Recording(options, program, **inbox, **file, console).run();
+    return Recording(options, program, **inbox, file, console).run();
 }
 
 } // namespace rafter::recorder

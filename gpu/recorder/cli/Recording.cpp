@@ -35,7 +35,7 @@ std::vector<records::Setting> captureSettings(const Options& options) {
 
 } // namespace
 
-Recording::Recording(const Options& options, Program& program, Inbox& inbox, OutputFile& file,
+Recording::Recording(const Options& options, Program& program, Inbox& inbox, AtomicFile& file,
                      Console& console)
     : m_options(options), m_program(program), m_inbox(inbox), m_file(file), m_console(console),
       m_merger([&file](std::string_view bytes) { file.append(bytes); }, captureSettings(options)) {}

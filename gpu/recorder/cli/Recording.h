@@ -2,7 +2,7 @@
 
 #include "gpu/recorder/cli/Inbox.h"
 #include "gpu/recorder/cli/Merger.h"
-#include "gpu/recorder/cli/OutputFile.h"
+#include "model/files/AtomicFile.h"
 #include "gpu/recorder/cli/Program.h"
 #include "gpu/recorder/cli/ProgressLine.h"
 #include "gpu/recorder/cli/RecorderMain.h"
@@ -14,7 +14,7 @@ namespace rafter::recorder {
 /// Follows a program that has been started to its end, and tells the user how it went.
 class Recording {
 public:
-    Recording(const Options& options, Program& program, Inbox& inbox, OutputFile& file,
+    Recording(const Options& options, Program& program, Inbox& inbox, AtomicFile& file,
               Console& console);
 
     Outcome run();
@@ -30,7 +30,7 @@ private:
     const Options& m_options;
     Program& m_program;
     Inbox& m_inbox;
-    OutputFile& m_file;
+    AtomicFile& m_file;
     Console& m_console;
     Merger m_merger;
     Progress m_progress;

@@ -28,11 +28,11 @@ struct Document {
         std::string text;
     };
 
-    /// Markdown links to `path`, HTML embeds `png`, and a terminal shows neither.
+    /// Markdown links to `path`, HTML embeds the PNG, and a terminal shows neither.
     struct Image {
         std::string caption;
         std::string path;
-        std::string png;
+        std::string pngBase64;
     };
 
     using Block = std::variant<Heading, Paragraph, List, Code, Image, TextTable>;

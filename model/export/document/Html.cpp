@@ -32,24 +32,6 @@ img { max-width: 100%; width: 60em; }
 </style>
 )";
 
-std::string base64(std::string_view bytes) {
-    constexpr std::string_view digits =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    text.reserve(bytes.size() / 3 * 4 + 4);
-    for (std::size_t at = 0; at < bytes.size(); at += 3) {
-        const auto part = bytes.substr(at, 3);
-        unsigned bits = 0;
-        for (std::size_t index = 0; index < 3; ++index) {
-            bits = bits << 8 | (index < part.size() ? static_cast<unsigned char>(part[index]) : 0U);
-        }
-        for (std::size_t index = 0; index < 4; ++index) {
-            text += index <= part.size() ? digits[bits >> (18 - 6 * index) & 63] : '=';
-        }
-    }
-    return text;
-}
-
 std::string element(const std::string& tag, const std::string& content) {
     return '<' + tag + '>' + content + "</" + tag + ">\n";
 }
@@ -82,7 +64,7 @@ struct HtmlRenderer {
 
     std::string operator()(const Document::Image& image) const {
         return element("p", "<img alt=\"" + escapeHtml(image.caption) +
-                                "\" src=\"data:image/png;base64," + base64(image.png) + "\">");
+                                "\" src=\"data:image/png;base64," + image.pngBase64 + "\">");
     }
 
     std::string operator()(const TextTable& table) const {

@@ -1,5 +1,7 @@
 #include "model/profile/records/Framing.h"
 
+#include <zlib.h>
+
 #include <array>
 #include <bit>
 #include <cstring>
@@ -10,21 +12,6 @@ namespace {
 constexpr std::size_t typeAndLengthSize = 6;
 constexpr std::size_t headSize = 8;
 constexpr std::size_t checksumSize = 4;
-
-/// The tables of CRC-32 (ISO 3309, as in gzip) for a byte followed by 0 to 3 more.
-constexpr auto crcTables = [] {
-    std::array<std::array<std::uint32_t, 256>, 4> tables{};
-    for (std::uint32_t byte = 0; byte < 256; ++byte) {
-        auto crc = byte;
-        for (auto& table : tables) {
-            for (int bit = 0; bit < 8; ++bit) {
-                crc = (crc & 1) != 0 ? crc >> 1 ^ 0xEDB88320U : crc >> 1;
-            }
-            table[byte] = crc;
-        }
-    }
-    return tables;
-}();
 
 template <typename T>
 T load(std::string_view bytes, std::size_t offset) {
@@ -39,21 +26,12 @@ void store(std::string& bytes, T value) {
     bytes.append(stored.data(), stored.size());
 }
 
-std::uint32_t crc32(std::string_view bytes) {
-    std::uint32_t crc = ~0U;
-    for (; bytes.size() >= 4; bytes.remove_prefix(4)) {
-        crc ^= load<std::uint32_t>(bytes, 0);
-        crc = crcTables[3][crc & 0xFF] ^ crcTables[2][crc >> 8 & 0xFF] ^
-              crcTables[1][crc >> 16 & 0xFF] ^ crcTables[0][crc >> 24];
-    }
-    for (const char byte : bytes) {
-        crc = crc >> 8 ^ crcTables[0][(crc ^ static_cast<unsigned char>(byte)) & 0xFF];
-    }
-    return ~crc;
+std::uint32_t checksumOf(std::string_view bytes) {
+    return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
 std::uint16_t headCheck(std::string_view head) {
-    return static_cast<std::uint16_t>(crc32(head.substr(0, typeAndLengthSize)));
+    return static_cast<std::uint16_t>(checksumOf(head.substr(0, typeAndLengthSize)));
 }
 
 } // namespace
@@ -64,7 +42,7 @@ void appendRecord(std::string& bytes, std::uint16_t type, std::string_view paylo
     store(bytes, static_cast<std::uint32_t>(payload.size()));
     store(bytes, headCheck(std::string_view(bytes).substr(start)));
     bytes.append(payload);
-    store(bytes, crc32(payload));
+    store(bytes, checksumOf(payload));
 }
 
 void RecordSplitter::feed(std::string_view bytes) {
@@ -106,7 +84,7 @@ RecordSplitter::Record RecordSplitter::next() {
         return {};
     }
     const auto payload = rest.substr(headSize, length);
-    if (load<std::uint32_t>(rest, headSize + length) != crc32(payload)) {
+    if (load<std::uint32_t>(rest, headSize + length) != checksumOf(payload)) {
         return cutOrDamaged(headSize + length + checksumSize);
     }
     m_position += headSize + length + checksumSize;

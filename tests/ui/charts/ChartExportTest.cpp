@@ -1,6 +1,6 @@
 #include "tests/ui/charts/ChartInputs.h"
-#include "ui/charts/export/ChartFiles.h"
 #include "ui/charts/draw/Figure.h"
+#include "ui/charts/export/ChartFiles.h"
 
 #include <QTest>
 #include <QXmlStreamReader>
@@ -150,7 +150,7 @@ private slots:
         const auto input = writeScratch("folder/stalls.csv", "a profile");
         const auto charts = buildAllCharts(namedInput("summary")).charts;
         QVERIFY(!saveCharts(charts, input.parent_path(),
-                            {.format = ChartFormat::Csv, .inputs = {input}}));
+                            {.format = ChartFormat::Csv, .guard = {{input}}}));
         QCOMPARE(readFile(input), "a profile");
         QVERIFY(!exists(input.parent_path() / "utilization.csv"));
     }

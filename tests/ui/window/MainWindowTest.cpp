@@ -101,7 +101,7 @@ private slots:
         driven.open({scratch("absent.csv")});
         driven.trigger("Decimal Comma");
         QCOMPARE(driven.banner(), "");
-        QCOMPARE(driven.loader.runs()->current.source.decimalMark, DecimalMark::Comma);
+        QCOMPARE(driven.loader.runs()->current.source.reading.decimalMark, DecimalMark::Comma);
     }
 
     void labelsNamesakesByTheirFolders() {

@@ -129,6 +129,16 @@ Result<void> checkImageOptions(const ImageOptions& options) {
     return {};
 }
 
+Result<std::string> encodePng(const QImage& image) {
+    // Qt's quality picks zlib's level. The slower levels gain little on flat colours.
+    constexpr int fastQuality = 80;
+    QBuffer buffer;
+    if (!image.convertToFormat(QImage::Format_RGB888).save(&buffer, "PNG", fastQuality)) {
+        return fail("there is not enough memory to encode the image");
+    }
+    return buffer.data().toStdString();
+}
+
 Result<QImage> chartImage(const ChartData& data, const ImageOptions& options) {
     if (const auto checked = checkImageOptions(options); !checked) {
         return tl::unexpected(checked.error());

@@ -34,7 +34,7 @@ ChartSet buildAllCharts(const ChartInput& input) {
 std::function<Result<void>()> drawForSaving(const ChartData& chart,
                                             const std::filesystem::path& file,
                                             const ChartFileOptions& options) {
-    if (const auto allowed = refuseToOverwrite(file, options.inputs); !allowed) {
+    if (const auto allowed = options.guard.check(file); !allowed) {
         return [error = allowed.error()]() -> Result<void> { return tl::unexpected(error); };
     }
     const auto pending = std::make_shared<std::future<Result<std::string>>>(
@@ -56,9 +56,8 @@ Result<void> prepareFolder(const std::vector<ChartData>& charts,
                            const std::filesystem::path& folder, const ChartFileOptions& options) {
     auto result = checkImageOptions(options.image);
     for (const auto& chart : charts) {
-        result = result.and_then([&] {
-            return refuseToOverwrite(chartFileIn(folder, chart.id, options.format), options.inputs);
-        });
+        result = result.and_then(
+            [&] { return options.guard.check(chartFileIn(folder, chart.id, options.format)); });
     }
     if (!result) {
         return result;

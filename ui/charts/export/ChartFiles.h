@@ -1,7 +1,8 @@
 #pragma once
 
-#include "ui/charts/export/ChartExport.h"
+#include "model/files/OutputGuard.h"
 #include "ui/charts/ChartInput.h"
+#include "ui/charts/export/ChartExport.h"
 
 #include <functional>
 
@@ -18,7 +19,7 @@ ChartSet buildAllCharts(const ChartInput& input);
 struct ChartFileOptions {
     ChartFormat format = ChartFormat::Png;
     ImageOptions image;
-    std::vector<std::filesystem::path> inputs; ///< Files that must not be overwritten.
+    OutputGuard guard;
 };
 
 /// Draws the chart, and returns the rest of saveChart(), which any thread may call once.

@@ -13,8 +13,8 @@ namespace rafter {
 ChartExporter::ChartExporter(QWidget* panel)
     : QObject(panel), m_panel(panel), m_folder(QDir::currentPath()) {}
 
-void ChartExporter::setInputFiles(std::vector<std::filesystem::path> files) {
-    m_options.inputs = std::move(files);
+void ChartExporter::setGuard(OutputGuard guard) {
+    m_options.guard = std::move(guard);
 }
 
 void ChartExporter::copy(const ChartData& chart, const std::optional<Viewport>& zoom) {

@@ -13,7 +13,7 @@ class ChartExporter : public QObject {
 public:
     explicit ChartExporter(QWidget* panel);
 
-    void setInputFiles(std::vector<std::filesystem::path> files);
+    void setGuard(OutputGuard guard);
 
     void copy(const ChartData& chart, const std::optional<Viewport>& zoom);
     void exportImage(const ChartData& chart, const std::optional<Viewport>& zoom);

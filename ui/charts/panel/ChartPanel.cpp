@@ -270,8 +270,8 @@ bool ChartPanel::isBusy() const {
     return m_parts->building;
 }
 
-void ChartPanel::setInputFiles(std::vector<std::filesystem::path> files) {
-    m_parts->exporter->setInputFiles(std::move(files));
+void ChartPanel::setGuard(OutputGuard guard) {
+    m_parts->exporter->setGuard(std::move(guard));
 }
 
 QAction* ChartPanel::exportChartAction() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/files/OutputGuard.h"
 #include "ui/charts/ChartInput.h"
 
 #include <QWidget>
@@ -50,8 +51,8 @@ public:
     /// Whether a newer chart than the one on show is being computed.
     bool isBusy() const;
 
-    /// Exports refuse to overwrite these.
-    void setInputFiles(std::vector<std::filesystem::path> files);
+    /// What exports must not overwrite.
+    void setGuard(OutputGuard guard);
 
     /// For menus. The panel owns them, and enables them when they apply. They have no shortcuts.
     QAction* exportChartAction() const;

@@ -157,10 +157,26 @@ private:
         return index;
     }
 
+    /// A total under a label that isTotalLabel() does not know could also be a kernel, so it stays.
+    void warnOfPossibleTotal() {
+        double othersNs = 0;
+        for (const auto& row : std::span(m_rows).first(m_rows.size() - 1)) {
+            othersNs += row.durationNs;
+        }
+        if (m_rows.size() > 2 && m_rows.back().shortName.empty() &&
+            std::abs(m_rows.back().durationNs / othersNs - 1) < 1e-6) {
+            m_source.warn(
+                "possible_total_row",
+                "The last row's time is the sum of all the others. It was read as a kernel; "
+                "if it is a total, delete it or leave it out with --exclude.");
+        }
+    }
+
     void addRows() {
         if (m_rows.empty()) {
             return;
         }
+        warnOfPossibleTotal();
         checkUnits();
         for (const auto& row : std::exchange(m_rows, {})) {
             const auto kernel = kernelOf(row);

@@ -1,10 +1,11 @@
 #include "model/import/shared/json/JsonString.h"
 
-#include "model/import/shared/text/Encoding.h"
+#include <utf8.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <iterator>
 #include <optional>
 
 namespace rafter::json {
@@ -39,11 +40,16 @@ std::string unescape(std::string_view text) {
     while (!text.empty()) {
         auto length = text[0] == '\\' ? escapeLength(text) : 0;
         if (length == unicodeEscapeLength) {
-            const auto unit = *escapedUnit(text);
-            const auto pair =
-                text::joinSurrogates(unit, escapedUnit(text.substr(length)).value_or(0));
-            text::appendUtf8(result, pair != 0 ? pair : unit);
-            length *= pair != 0 ? 2 : 1;
+            std::u16string units{static_cast<char16_t>(*escapedUnit(text))};
+            const auto next = escapedUnit(text.substr(length)).value_or(0);
+            if (utf8::internal::is_lead_surrogate(units[0]) &&
+                utf8::internal::is_trail_surrogate(next)) {
+                units += static_cast<char16_t>(next);
+                length *= 2;
+            } else if (utf8::internal::is_surrogate(units[0])) {
+                units = u"\uFFFD";
+            }
+            utf8::utf16to8(units.begin(), units.end(), std::back_inserter(result));
         } else {
             result += length == 0 ? text[0] : escapedCharacters[escapeLetters.find(text[1])];
         }

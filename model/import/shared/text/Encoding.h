@@ -18,10 +18,4 @@ bool looksLikeText(std::string_view head);
 std::string_view decode(std::string_view bytes, std::string& storage,
                         const std::function<void(std::size_t)>& checked = {});
 
-/// For a code point that a JSON string or UTF-16 spells by number.
-void appendUtf8(std::string& text, char32_t codePoint);
-
-/// The code point of a UTF-16 surrogate pair; 0 if the two are none.
-char32_t joinSurrogates(char32_t high, char32_t low);
-
 } // namespace rafter::text

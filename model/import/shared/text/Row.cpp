@@ -154,7 +154,14 @@ std::optional<std::uint32_t> parseId(std::string_view text) {
 }
 
 bool isTotalLabel(std::string_view name) {
-    return isOneOf(name, {"Total", "TOTAL", "Totals", "Total:", "Grand Total", "Sum", "SUM"});
+    // Spreadsheets write it with a capital, which tells it from a kernel named "sum".
+    name.remove_suffix(name.ends_with(':') ? 1 : 0);
+    return isOneOf(
+        name, {"Total",         "TOTAL",  "Totals",         "Grand Total", "Sum",           "SUM",
+               "Summe",         "Gesamt", "Gesamtergebnis", "Somme",       "Total général", "Suma",
+               "Total general", "Totale", "Somma",          "Soma",        "Totaal",        "Summa",
+               "Razem",         "Celkem", "Toplam",         "Итого",       "Всего",         "合计",
+               "总计",          "總計",   "合計",           "総計",        "합계"});
 }
 
 } // namespace rafter::text

@@ -159,8 +159,13 @@ void TextSource::warnSkipped(const Line& line, std::string_view why) {
 void TextSource::warnUnreadable(const Line& line, std::string_view cell, std::string_view what) {
     if (!countRepeat("unreadable_values")) {
         warn("unreadable_values",
+             // Warnings go into exports, and stray program output in a cell may be private.
              fmt::format("Line {} has {} for {}, which cannot be read. It counts as missing.",
-                         line.number, cited(cell), cited(what)));
+                         line.number,
+                         cell.size() <= 24 && cell.find_first_of("/\\@: ") == std::string_view::npos
+                             ? cited(cell)
+                             : "other text",
+                         cited(what)));
     }
 }
 
