@@ -19,9 +19,9 @@ Result<ExitCode> listMetrics(const MetricsOptions& options) {
         return tl::unexpected(run.error());
     }
     TextTable table{{{"Name"}, {"Unit"}, {"Meaning"}}};
-    for (const auto& figure : timeFigures()) {
-        table.rows.push_back({{std::string(figure.name), std::string(unitSymbol(figure.unit)),
-                               std::string(figure.help)}});
+    for (const auto& figure : Quantity::timeFigures()) {
+        table.rows.push_back(
+            {{figure.name(), std::string(unitSymbol(figure.unit())), figure.help()}});
     }
     for (const auto& entry : catalogue()) {
         if (!*run || (*run)->has(entry.metric)) {

@@ -1,5 +1,6 @@
 #include "model/export/TextTable.h"
 
+#include "model/base/Missing.h"
 #include "model/base/Utf8.h"
 #include "model/export/Csv.h"
 #include "model/import/formats/summary_csv/FormulaGuard.h"
@@ -10,12 +11,12 @@
 namespace rafter {
 namespace {
 
-using Cells = std::vector<std::string>;
+using Cells = std::vector<TextTable::Cell>;
 
 Cells titles(const TextTable& table) {
     Cells cells;
     for (const auto& column : table.columns) {
-        cells.push_back(column.title);
+        cells.emplace_back(column.title);
     }
     return cells;
 }
@@ -25,13 +26,29 @@ bool isWordCharacter(std::string_view text, std::size_t at) {
 }
 
 std::string coloured(const std::string& line, TextTable::Tone tone) {
-    if (tone == TextTable::Tone::Plain) {
+    if (tone != TextTable::Tone::Good && tone != TextTable::Tone::Bad) {
         return line;
     }
     return (tone == TextTable::Tone::Good ? "\033[32m" : "\033[31m") + line + "\033[0m";
 }
 
 } // namespace
+
+TextTable::Cell::Cell(std::optional<double> value, Unit unit)
+    : text(formatQuantity(value, unit)), number(value), tone(value ? Tone::Plain : Tone::Muted) {}
+
+TextTable::Cell TextTable::Cell::share(std::optional<double> part, std::optional<double> whole) {
+    Cell cell(known(100 * part.value_or(missing) / whole.value_or(missing)), Unit::Percent);
+    cell.hasBar = true;
+    return cell;
+}
+
+TextTable::Cell TextTable::Cell::timeChange(std::optional<double> changePct, bool significant) {
+    Cell cell(formatChangePct(changePct));
+    cell.number = changePct;
+    cell.tone = !changePct || !significant ? Tone::Muted : *changePct < 0 ? Tone::Good : Tone::Bad;
+    return cell;
+}
 
 std::string escapeMarkdown(std::string_view text) {
     const auto clean = printableUtf8(text);
@@ -84,13 +101,14 @@ std::string toTerminalTable(const TextTable& table, bool colour) {
     std::vector<std::size_t> widths(table.columns.size());
     const auto widen = [&widths](const Cells& cells) {
         for (std::size_t column = 0; column < cells.size(); ++column) {
-            widths[column] = std::max(widths[column], characterCount(printableUtf8(cells[column])));
+            widths[column] =
+                std::max(widths[column], characterCount(printableUtf8(cells[column].text)));
         }
     };
     const auto line = [&](const Cells& cells) {
         std::string text;
         for (std::size_t column = 0; column < cells.size(); ++column) {
-            const auto cell = printableUtf8(cells[column]);
+            const auto cell = printableUtf8(cells[column].text);
             const std::string padding(widths[column] - characterCount(cell), ' ');
             text += (table.columns[column].numeric ? padding + cell : cell + padding) + "  ";
         }
@@ -112,7 +130,7 @@ std::string toMarkdownTable(const TextTable& table) {
     const auto line = [](const Cells& cells) {
         std::string text = "|";
         for (const auto& cell : cells) {
-            text += ' ' + escapeMarkdown(cell) + " |";
+            text += ' ' + escapeMarkdown(cell.text) + " |";
         }
         return text + '\n';
     };
@@ -132,15 +150,15 @@ std::string toHtmlTable(const TextTable& table) {
         std::string text;
         for (std::size_t column = 0; column < cells.size(); ++column) {
             text += '<' + tag + (table.columns[column].numeric ? " class=\"n\">" : ">");
-            text += escapeHtml(cells[column]) + "</" + tag + '>';
+            text += escapeHtml(cells[column].text) + "</" + tag + '>';
         }
         return text + "</tr>\n";
     };
     auto text = "<table>\n<tr>" + line(titles(table), "th");
     for (const auto& row : table.rows) {
-        text += row.tone == TextTable::Tone::Plain  ? "<tr>"
-                : row.tone == TextTable::Tone::Good ? "<tr class=\"good\">"
-                                                    : "<tr class=\"bad\">";
+        text += row.tone == TextTable::Tone::Good  ? "<tr class=\"good\">"
+                : row.tone == TextTable::Tone::Bad ? "<tr class=\"bad\">"
+                                                   : "<tr>";
         text += line(row.cells, "td");
     }
     return text + "</table>\n";
@@ -150,7 +168,7 @@ std::string toTsv(const TextTable& table) {
     const auto line = [&table](const Cells& cells) {
         std::string text;
         for (std::size_t column = 0; column < cells.size(); ++column) {
-            const auto cell = printableUtf8(cells[column]);
+            const auto cell = printableUtf8(cells[column].text);
             const bool isNumber = table.columns[column].numeric && cell.size() > 1 &&
                                   std::isdigit(static_cast<unsigned char>(cell[1])) != 0 &&
                                   cell.find_first_of("(|!") == std::string::npos;

@@ -12,6 +12,7 @@ namespace rafter {
 
 /// What one cell of any table shows. All text is plain.
 struct Cell {
+    /// Those of TextTable, and one more.
     enum class Tone { Plain, Muted, Good, Bad, Heading };
 
     QString text;

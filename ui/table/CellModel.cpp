@@ -6,6 +6,26 @@
 
 namespace rafter {
 
+CellTable toCellTable(const TextTable& table) {
+    CellTable shown;
+    for (const auto& column : table.columns) {
+        shown.headings.push_back({toQString(column.title), column.numeric, toQString(column.help)});
+    }
+    for (const auto& row : table.rows) {
+        auto& cells = shown.rows.emplace_back();
+        for (const auto& cell : row.cells) {
+            const auto text = toQString(cell.text);
+            const auto tone = cell.tone == TextTable::Tone::Plain ? row.tone : cell.tone;
+            cells.push_back({.text = text,
+                             .number = cell.number,
+                             .tooltip = cell.number ? "" : text,
+                             .tone = static_cast<Cell::Tone>(tone),
+                             .barPct = cell.hasBar ? cell.number : std::nullopt});
+        }
+    }
+    return shown;
+}
+
 QVariant headingData(const CellTable::Heading& heading, int role) {
     return cellData({.text = heading.title, .tooltip = heading.help}, role, heading.numeric);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/export/TextTable.h"
 #include "ui/table/Cell.h"
 
 #include <QAbstractTableModel>
@@ -17,6 +18,8 @@ struct CellTable {
     std::vector<Heading> headings;
     std::vector<std::vector<Cell>> rows; ///< Each as long as `headings`.
 };
+
+CellTable toCellTable(const TextTable& table);
 
 QVariant headingData(const CellTable::Heading& heading, int role);
 

@@ -55,7 +55,7 @@ void CellView::copyRows(CopyFormat format) {
         if (!selectionModel()->hasSelection() || selectionModel()->isRowSelected(row)) {
             auto& cells = table.rows.emplace_back().cells;
             for (int column = 0; column < model()->columnCount(); ++column) {
-                cells.push_back(model()->index(row, column).data().toString().toStdString());
+                cells.emplace_back(model()->index(row, column).data().toString().toStdString());
             }
         }
     }

@@ -19,7 +19,7 @@ TextTable rowsAsText(const Rows& rows, const std::vector<Row>& lines,
         auto& texts = table.rows.emplace_back().cells;
         for (const auto& cell : cellsOf(rows, line, columns)) {
             const auto text = cell.detail.isEmpty() ? cell.text : cell.text + ' ' + cell.detail;
-            texts.push_back(text.toStdString());
+            texts.emplace_back(text.toStdString());
         }
     }
     return table;

@@ -42,25 +42,11 @@ void addShifts(Document& document, int level, const std::string& title,
     if (shifts.size() < 2) {
         return;
     }
-    TextTable table{{{title},
-                     {"Baseline", true},
-                     {"Share", true},
-                     {"Now", true},
-                     {"Share", true},
-                     {"Change", true}}};
-    for (const auto& shift : shifts.first(std::min(shifts.size(), shiftsShown))) {
-        const double ratio = shift.otherNs.value_or(missing) / shift.baseNs.value_or(missing);
-        table.rows.push_back({{shift.name, timeText(shift.baseNs), pctText(shift.baseSharePct),
-                               timeText(shift.otherNs), pctText(shift.otherSharePct),
-                               !shift.baseNs    ? "added"
-                               : !shift.otherNs ? "removed"
-                                                : formatChangePct(known(100 * (ratio - 1)))}});
-    }
     document.heading(level, shifts.size() > shiftsShown
                                 ? fmt::format("{} totals: the {} longest of {}", title, shiftsShown,
                                               shifts.size())
                                 : title + " totals");
-    document.add(std::move(table));
+    document.add(shiftTable(title, shifts.first(std::min(shifts.size(), shiftsShown))));
 }
 
 } // namespace

@@ -147,7 +147,7 @@ void addKernel(Document& document, const ReportContent& content, const Grouping&
     for (const auto metric : kernelMetrics) {
         if (const auto value = summary.metrics[metric]) {
             table.columns.push_back({info(metric).label, true});
-            table.rows[0].cells.push_back(formatQuantity(value, info(metric).unit));
+            table.rows[0].cells.emplace_back(value, info(metric).unit);
         }
     }
     if (!table.columns.empty()) {

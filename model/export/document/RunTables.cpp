@@ -2,6 +2,7 @@
 
 #include "model/analysis/Overview.h"
 #include "model/analysis/Wording.h"
+#include "model/analysis/compare/MetricChange.h"
 #include "model/analysis/findings/Finding.h"
 #include "model/profile/metrics/Catalogue.h"
 
@@ -12,6 +13,7 @@ namespace rafter {
 namespace {
 
 using enum Metric;
+using TextCell = TextTable::Cell;
 
 constexpr std::array<std::pair<Metric, std::string_view>, 6> metricColumns{{
     {ComputePct, "Compute"},
@@ -54,7 +56,7 @@ TextTable::Row groupRow(const RunListing& listing, std::size_t group, bool sever
     const auto summary = summarise(run, listing.grouping, group);
     const bool showsConfig =
         (by == GroupBy::Config || by == GroupBy::Launch) && summary.config != none;
-    std::vector<std::string> cells{
+    std::vector<TextCell> cells{
         summary.shortName,
         severalModels ? profile.devices[summary.device].name : "",
         by == GroupBy::Launch ? std::to_string(entries.front()) : "",
@@ -67,14 +69,19 @@ TextTable::Row groupRow(const RunListing& listing, std::size_t group, bool sever
     };
     for (const auto& [metric, title] : metricColumns) {
         const bool redundant = metric == TheoreticalOccupancyPct && run.has(OccupancyPct);
-        cells.push_back(redundant ? ""
-                                  : formatQuantity(summary.metrics[metric], info(metric).unit));
+        cells.emplace_back(redundant ? ""
+                                     : formatQuantity(summary.metrics[metric], info(metric).unit));
     }
     for (const auto& quantity : listing.extraColumns) {
-        cells.push_back(quantity.format(quantity.of(run, entries, summary)));
+        cells.emplace_back(quantity.format(quantity.of(run, entries, summary)));
     }
-    cells.push_back(listing.listsKernels() ? findingCell(verdictOf(run, entries)) : "");
+    cells.emplace_back(listing.listsKernels() ? findingCell(verdictOf(run, entries)) : "");
     return {std::move(cells)};
+}
+
+TextCell meanTimeCell(std::optional<double> totalNs, std::optional<std::uint64_t> count) {
+    return TextCell::time(
+        known(totalNs.value_or(missing) / static_cast<double>(count.value_or(0))));
 }
 
 } // namespace
@@ -82,7 +89,7 @@ TextTable::Row groupRow(const RunListing& listing, std::size_t group, bool sever
 void dropEmptyColumns(TextTable& table) {
     for (auto column = std::ssize(table.columns) - 1; column > 0; --column) {
         if (std::ranges::all_of(table.rows, [column](const TextTable::Row& row) {
-                return row.cells[column].empty() || row.cells[column] == missingText;
+                return row.cells[column].text.empty() || row.cells[column].text == missingText;
             })) {
             table.columns.erase(table.columns.begin() + column);
             for (auto& row : table.rows) {
@@ -124,50 +131,82 @@ TextTable groupTable(const RunListing& listing) {
     return table;
 }
 
-TextTable rangeTable(const Run& run, std::span<const RangeTotal> totals, std::size_t top) {
-    TextTable table{{{"Range"},
-                     {"Instances", true},
-                     {"Kernels", true},
-                     {"Kernel time", true},
-                     {"Share", true},
-                     {"GPU span", true},
-                     {"CPU time", true}}};
-    for (const auto& total : totals) {
-        if (table.rows.size() < top) {
-            const double sharePct =
-                100 * total.kernelNs.value_or(missing) / run.durationNs().value_or(missing);
-            table.rows.push_back(
-                {{total.name, countText(total.instances), countText(total.kernelLaunches),
-                  timeText(total.kernelNs), pctText(known(sharePct)), timeText(total.projectedNs),
-                  timeText(total.cpuNs)}});
-        }
+TextTable rangeTable(const Run& run) {
+    TextTable table{{{"NVTX range"},
+                     {"Instances", true, "How many times the range was entered."},
+                     {"CPU time", true, "From its start to its end on the host, summed."},
+                     {"GPU span", true, "From its first GPU operation to its last, gaps included."},
+                     {"Launches", true, "Kernel launches inside it."},
+                     {"Kernel time", true, "GPU time of those launches."},
+                     {"Share", true, "Of the whole run's kernel time."}}};
+    for (const auto& range : rangeTotals(run)) {
+        table.rows.push_back(
+            {{range.name, TextCell::count(range.instances), TextCell::time(range.cpuNs),
+              TextCell::time(range.projectedNs), TextCell::count(range.kernelLaunches),
+              TextCell::time(range.kernelNs), TextCell::share(range.kernelNs, run.durationNs())}});
     }
-    dropEmptyColumns(table);
     return table;
 }
 
 TextTable transferTable(const Run& run) {
-    TextTable table{
-        {{"Copy"}, {"Count", true}, {"Time", true}, {"Size", true}, {"Bandwidth", true}}};
+    TextTable table{{{"Copy"},
+                     {"Count", true},
+                     {"GPU time", true},
+                     {"Mean", true},
+                     {"Size", true},
+                     {"Bandwidth", true, "The size divided by the time."}}};
     for (const auto& total : transferTotals(run.profile())) {
-        table.rows.push_back({{std::string(transferKindLabel(total.kind)), countText(total.count),
-                               timeText(total.durationNs), formatQuantity(total.bytes, Unit::Bytes),
-                               formatQuantity(total.bytesPerS, Unit::BytesPerSecond)}});
+        table.rows.push_back(
+            {{std::string(transferKindLabel(total.kind)), TextCell::count(total.count),
+              TextCell::time(total.durationNs), meanTimeCell(total.durationNs, total.count),
+              TextCell(total.bytes, Unit::Bytes),
+              TextCell(total.bytesPerS, Unit::BytesPerSecond)}});
     }
-    dropEmptyColumns(table);
     return table;
 }
 
-TextTable apiTable(const Run& run, std::size_t top) {
-    TextTable table{
-        {{"API call"}, {"Calls", true}, {"CPU time", true}, {"Shortest", true}, {"Longest", true}}};
-    for (const auto& total : apiTotals(run.profile())) {
-        if (table.rows.size() < top) {
-            table.rows.push_back({{total.name, countText(total.calls), timeText(total.totalNs),
-                                   timeText(total.minNs), timeText(total.maxNs)}});
-        }
+TextTable apiTable(const Run& run) {
+    TextTable table{{{"CUDA API call"},
+                     {"Calls", true},
+                     {"CPU time", true, "Time on the host, waiting for the GPU included."},
+                     {"Share", true, "Of the time in all API calls."},
+                     {"Mean", true},
+                     {"Shortest", true},
+                     {"Longest", true}}};
+    const auto totals = apiTotals(run.profile());
+    double allNs = 0;
+    for (const auto& api : totals) {
+        allNs += api.totalNs.value_or(0);
     }
-    dropEmptyColumns(table);
+    for (const auto& api : totals) {
+        table.rows.push_back(
+            {{api.name, TextCell::count(api.calls), TextCell::time(api.totalNs),
+              TextCell::share(api.totalNs, allNs), meanTimeCell(api.totalNs, api.calls),
+              TextCell::time(api.minNs), TextCell::time(api.maxNs)}});
+    }
+    return table;
+}
+
+TextTable shiftTable(const std::string& subject, std::span<const Shift> shifts) {
+    TextTable table{{{subject},
+                     {"Baseline", true, "GPU time in the baseline."},
+                     {"Time", true, "GPU time now."},
+                     {"Difference", true},
+                     {"Change", true},
+                     {"Baseline share", true, "Of the baseline's kernel time."},
+                     {"Share now", true, "Of this run's kernel time."}}};
+    for (const auto& shift : shifts) {
+        const auto pct = compareValues(shift.baseNs, shift.otherNs, Better::Lower).changePct;
+        auto change =
+            TextCell::timeChange(pct, std::abs(pct.value_or(0)) >= CompareOptions().thresholdPct);
+        change.text = !shift.baseNs ? "added" : !shift.otherNs ? "removed" : change.text;
+        const double differenceNs = shift.otherNs.value_or(0) - shift.baseNs.value_or(0);
+        auto difference = TextCell::time(differenceNs);
+        difference.text = (differenceNs < 0 ? "−" : "+") + timeText(std::abs(differenceNs));
+        table.rows.push_back(
+            {{shift.name, TextCell::time(shift.baseNs), TextCell::time(shift.otherNs), difference,
+              change, TextCell::share(shift.baseSharePct), TextCell::share(shift.otherSharePct)}});
+    }
     return table;
 }
 

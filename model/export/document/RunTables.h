@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/RunListing.h"
+#include "model/analysis/compare/Comparison.h"
 #include "model/export/TextTable.h"
 
 namespace rafter {
@@ -8,10 +9,14 @@ namespace rafter {
 /// The listing's rows. A column that no row has a value for is left out.
 TextTable groupTable(const RunListing& listing);
 
-/// Longest first, and empty where the source has none. `totals` are from rangeTotals().
-TextTable rangeTable(const Run& run, std::span<const RangeTotal> totals, std::size_t top);
+// For the window and for documents: longest first, and with no rows where the source has none.
+// The columns' titles are also the names in the window's CSV files.
+
+TextTable rangeTable(const Run& run);
 TextTable transferTable(const Run& run);
-TextTable apiTable(const Run& run, std::size_t top);
+TextTable apiTable(const Run& run);
+/// `subject` is the title of the first column.
+TextTable shiftTable(const std::string& subject, std::span<const Shift> shifts);
 
 TextTable expectationTable(std::span<const ExpectationResult> results);
 

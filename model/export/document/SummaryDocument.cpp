@@ -62,9 +62,11 @@ void addTable(Document& document, std::string title, TextTable table, std::size_
     document.add(std::move(table));
 }
 
-void addRangeTotals(Document& document, const Run& run, std::size_t top) {
-    const auto totals = rangeTotals(run);
-    addTable(document, "Ranges", rangeTable(run, totals, top), totals.size());
+void addFirstRows(Document& document, std::string title, TextTable table, std::size_t top) {
+    const auto allRows = table.rows.size();
+    table.rows.resize(std::min(allRows, top));
+    dropEmptyColumns(table);
+    addTable(document, std::move(title), std::move(table), allRows);
 }
 
 } // namespace
@@ -106,7 +108,7 @@ void addGroupTable(Document& document, const RunListing& listing) {
     constexpr std::array titles{"Kernels",    "Launch configurations", "Launches",
                                 "Categories", "Ranges, in GPU time",   "Operators"};
     if (listing.listsRangeTotals()) {
-        addRangeTotals(document, listing.run, listing.top);
+        addFirstRows(document, "Ranges", rangeTable(listing.run), listing.top);
     } else {
         addTable(document, titles[static_cast<std::size_t>(listing.grouping.by)],
                  groupTable(listing), listing.grouping.groups.size());
@@ -114,9 +116,9 @@ void addGroupTable(Document& document, const RunListing& listing) {
 }
 
 void addHostTables(Document& document, const Run& run, std::size_t top) {
-    addRangeTotals(document, run, top);
-    addTable(document, "Memory copies", transferTable(run), 0);
-    addTable(document, "CUDA API calls", apiTable(run, top), run.profile().apiTotals.size());
+    addFirstRows(document, "Ranges", rangeTable(run), top);
+    addFirstRows(document, "Memory copies", transferTable(run), everyRow);
+    addFirstRows(document, "CUDA API calls", apiTable(run), top);
 }
 
 Document summaryDocument(const RunListing& listing, bool withWarnings) {

@@ -78,7 +78,7 @@ private:
         for (std::size_t column = 0; column < table.columns.size(); ++column) {
             auto& width = widths.emplace_back(characterCount(table.columns[column].title));
             for (const auto& row : table.rows) {
-                width = std::max(width, characterCount(row.cells[column]));
+                width = std::max(width, characterCount(row.cells[column].text));
             }
             total += width + 2;
         }
@@ -89,7 +89,7 @@ private:
         if (total > columns + 2 && widths[0] > narrowest) {
             const auto width = widths[0] - std::min(total - 2 - columns, widths[0] - narrowest);
             for (auto& row : table.rows) {
-                row.cells[0] = elideMiddle(row.cells[0], width);
+                row.cells[0] = elideMiddle(row.cells[0].text, width);
             }
         }
     }
