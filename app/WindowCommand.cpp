@@ -2,8 +2,6 @@
 #include "app/InputOptions.h"
 #include "ui/charts/panel/ChartPanel.h"
 #include "ui/look/Text.h"
-#include "ui/table/FilterBar.h"
-#include "ui/table/TablePane.h"
 #include "ui/window/MainWindow.h"
 #include "ui/window/Opener.h"
 #include "ui/window/Workspace.h"
@@ -110,7 +108,7 @@ ExitCode showWindow(const WindowOptions& options) {
     window.workspace()->charts()->setOptions({.peaks = *peaks});
     QObject::connect(
         &loader, &RunLoader::opened, &window,
-        [&] { window.workspace()->tables()->filterBar()->setFilter(options.filter.value()); },
+        [&] { window.workspace()->state()->setFilter(options.filter.value()); },
         Qt::SingleShotConnection);
     if (unattended) {
         exitWhenReady(window);

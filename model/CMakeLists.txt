@@ -25,7 +25,7 @@ target_compile_definitions(rafter_profile PRIVATE RAFTER_VERSION="${PROJECT_VERS
 if(RAFTER_FUZZ)
     rafter_sources(sources import)
 else()
-    rafter_sources(sources import analysis source export)
+    rafter_sources(sources import analysis source export query)
 endif()
 add_library(rafter_model STATIC ${sources})
 target_precompile_headers(rafter_model PRIVATE ${RAFTER_STANDARD_HEADERS} <fmt/core.h>)

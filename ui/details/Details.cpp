@@ -17,7 +17,7 @@ DetailSubject makeSubject(std::string title, RunPtr run, Entries entries) {
     return subject;
 }
 
-std::string groupTitle(const Rows& rows, const Row& row) {
+std::string groupTitle(const ListedRows& rows, const ListedRow& row) {
     const auto& profile = rows.run().profile();
     const auto by = rows.groupingOf(row).by;
     const auto entry = rows.currentEntries(row).front();
@@ -32,7 +32,8 @@ std::string groupTitle(const Rows& rows, const Row& row) {
     return name;
 }
 
-std::string sideTitle(const Rows& rows, const Row& row, const Part& part, bool namesKernel) {
+std::string sideTitle(const ListedRows& rows, const ListedRow& row, const RunEntries& part,
+                      bool namesKernel) {
     const auto& query = rows.listing->query;
     const bool isBaseline = part.entries.data() == rows.baselineEntries(row).data();
     auto run = part.run->label();
@@ -63,7 +64,7 @@ Details detailsOf(const RowSelection& selection) {
         partCount += rows.parts(line).size();
     }
     Details details;
-    if (lines.size() == 1 && lines.front().kind == Row::Kind::Pair) {
+    if (lines.size() == 1 && lines.front().kind == ListedRow::Kind::Pair) {
         details.pair = rows.pairOf(lines.front());
     }
     for (const auto& line : lines) {
@@ -73,7 +74,7 @@ Details detailsOf(const RowSelection& selection) {
         }
         for (const auto& part : parts) {
             const bool namesKernel = !details.pair || partCount == 1;
-            details.subjects.push_back(makeSubject(line.kind == Row::Kind::Group
+            details.subjects.push_back(makeSubject(line.kind == ListedRow::Kind::Group
                                                        ? groupTitle(rows, line)
                                                        : sideTitle(rows, line, part, namesKernel),
                                                    part.run, part.entries));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/analysis/findings/Finding.h"
-#include "ui/table/Rows.h"
+#include "model/query/ListedRows.h"
 
 namespace rafter {
 

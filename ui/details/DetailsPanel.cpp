@@ -43,8 +43,8 @@ DetailsPanel::DetailsPanel(QWidget* parent)
     });
 }
 
-void DetailsPanel::setRunNotes(RunNotes notes) {
-    m_notes = std::make_shared<const RunNotes>(std::move(notes));
+void DetailsPanel::setRunNotes(std::shared_ptr<const RunNotes> notes) {
+    m_notes = std::move(notes);
     if (!m_hasSelection) {
         showRunNotes();
     }

@@ -21,7 +21,7 @@ class DetailsPanel : public QTabWidget {
 public:
     explicit DetailsPanel(QWidget* parent = nullptr);
 
-    void setRunNotes(RunNotes notes);
+    void setRunNotes(std::shared_ptr<const RunNotes> notes);
 
     /// `chosen` is the run's finding that led to this selection.
     void setSelection(RowSelection selection, std::optional<Finding> chosen);

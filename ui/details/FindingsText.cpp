@@ -89,21 +89,6 @@ QString pairText(const ComparisonRow& pair) {
 
 } // namespace
 
-RunNotes notesOf(const Listing& listing) {
-    const auto& run = *listing.query.run;
-    RunNotes notes{.warnings = warningsOf(listing),
-                   .findings = fixFirst(run, listing.entries),
-                   .hasKernels = !listing.entries.empty()};
-    if (listing.comparison) {
-        notes.comparison = describeComparison(*listing.comparison);
-    }
-    if (notes.hasKernels && !run.has(Metric::ComputePct) && !run.has(Metric::DramBytesPerS)) {
-        notes.collectCommand = collectCommand(std::array{
-            Metric::ComputePct, Metric::FlopPerS, Metric::CoalescingPct, Metric::FirstStall});
-    }
-    return notes;
-}
-
 QString runText(const RunNotes& notes) {
     auto html = notes.comparison.empty() ? "" : heading(plain(notes.comparison));
     for (const auto& warning : notes.warnings) {

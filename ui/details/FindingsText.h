@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/query/RunNotes.h"
 #include "ui/details/Details.h"
 
 #include <QString>
@@ -9,17 +10,6 @@ namespace rafter {
 
 /// A link to this and a number stands for that finding of the run.
 inline const QString findingLinkPrefix = "finding:";
-
-/// What is said while nothing is selected.
-struct RunNotes {
-    std::string comparison; ///< Empty unless two runs are compared.
-    std::vector<Warning> warnings;
-    std::vector<Finding> findings;
-    std::string collectCommand; ///< Empty if the run has counters.
-    bool hasKernels = false;
-};
-
-RunNotes notesOf(const Listing& listing);
 
 /// The run's warnings, and its findings with evidence and advice.
 QString runText(const RunNotes& notes);

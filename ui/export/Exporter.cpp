@@ -16,20 +16,21 @@
 
 namespace rafter {
 
-Exporter::Exporter(RunLoader* loader, TablePane* tables, ChartPanel* charts, QWidget* window)
-    : QObject(window), m_loader(loader), m_tables(tables), m_table(tables->table()),
+Exporter::Exporter(RunLoader* loader, const ViewState* state, TablePane* tables, ChartPanel* charts,
+                   QWidget* window)
+    : QObject(window), m_loader(loader), m_state(state), m_tables(tables), m_table(tables->table()),
       m_charts(charts), m_window(window) {}
 
 void Exporter::exportReport() {
     auto* dialog = new RunExportDialog(RunExportDialog::Kind::Report, proposedStem(),
-                                       m_table->query().filter != Filter{}, m_window);
+                                       m_state->query().filter != Filter{}, m_window);
     connect(dialog, &RunExportDialog::chosen, this, &Exporter::writeReportTo);
     dialog->open();
 }
 
 void Exporter::exportProfile() {
     auto* dialog = new RunExportDialog(RunExportDialog::Kind::Data, proposedStem(),
-                                       m_table->query().filter != Filter{}, m_window);
+                                       m_state->query().filter != Filter{}, m_window);
     connect(dialog, &RunExportDialog::chosen, this, &Exporter::writeProfileTo);
     dialog->open();
 }
@@ -64,7 +65,7 @@ QString Exporter::proposedStem() const {
 }
 
 void Exporter::writeReportTo(const ExportChoice& choice) {
-    const auto& query = m_table->query();
+    const auto& query = m_state->query();
     const ReportRequest request{.run = query.run,
                                 .baseline = query.baseline,
                                 .filter = choice.onlyFiltered ? query.filter : Filter{},
@@ -80,7 +81,7 @@ void Exporter::writeReportTo(const ExportChoice& choice) {
 }
 
 void Exporter::writeProfileTo(const ExportChoice& choice) {
-    writeInBackground(choice.path, [query = m_table->query(), choice] {
+    writeInBackground(choice.path, [query = m_state->query(), choice] {
         return selectEntries(*query.run, choice.onlyFiltered ? query.filter : Filter{})
             .and_then([&](const std::vector<std::uint32_t>& entries) {
                 const auto run = choice.anonymize ? anonymize(*query.run) : query.run;

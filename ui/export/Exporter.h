@@ -12,6 +12,7 @@ class ChartPanel;
 class KernelTable;
 class RunLoader;
 class TablePane;
+class ViewState;
 struct ExportChoice;
 
 /// Asks where to write what is on show, and writes it. Never over a file that is open.
@@ -19,7 +20,8 @@ class Exporter : public QObject {
     Q_OBJECT
 
 public:
-    Exporter(RunLoader* loader, TablePane* tables, ChartPanel* charts, QWidget* window);
+    Exporter(RunLoader* loader, const ViewState* state, TablePane* tables, ChartPanel* charts,
+             QWidget* window);
 
     void exportReport();
     void exportProfile();
@@ -41,6 +43,7 @@ private:
     void writeInBackground(const QString& path, std::function<Result<void>()> write);
 
     RunLoader* m_loader;
+    const ViewState* m_state;
     TablePane* m_tables;
     KernelTable* m_table;
     ChartPanel* m_charts;

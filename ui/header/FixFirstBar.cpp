@@ -4,6 +4,7 @@
 #include "ui/look/Labels.h"
 #include "ui/look/Text.h"
 #include "ui/look/Theme.h"
+#include "ui/work/ViewState.h"
 
 #include <QPainter>
 #include <QPushButton>
@@ -71,8 +72,8 @@ private:
     QString m_saving;
 };
 
-FixFirstBar::FixFirstBar(QWidget* parent)
-    : QWidget(parent), m_title(plainLabel("Fix first")),
+FixFirstBar::FixFirstBar(ViewState* state)
+    : m_title(plainLabel("Fix first")),
       m_nothing(plainLabel("Nothing stands out in what this profile measures.", "muted")),
       m_more(new QPushButton(this)) {
     m_title->setParent(this);
@@ -84,14 +85,20 @@ FixFirstBar::FixFirstBar(QWidget* parent)
     connect(m_more, &QPushButton::clicked, this, &FixFirstBar::allWanted);
     for (std::size_t index = 0; index < mostCards; ++index) {
         connect(m_cards.emplace_back(new Card(index + 1, this)), &Card::clicked, this,
-                [this, index] { emit chosen(index); });
+                [state, index] { state->chooseFinding(index); });
     }
+    connect(state, &ViewState::notesChanged, this,
+            [this, state] { showFindings(*state->notes()); });
+    connect(state, &ViewState::selectionChanged, this,
+            [this, state] { markChosen(state->chosenFinding()); });
     setTabOrder(m_cards.back(), m_more);
     setFixedHeight(m_cards.front()->sizeHint().height() + gap);
 }
 
-void FixFirstBar::setFindings(const std::vector<Finding>& findings, bool searched) {
-    m_nothing->setVisible(searched && findings.empty());
+void FixFirstBar::showFindings(const RunNotes& notes) {
+    const auto& findings = notes.findings;
+    markChosen({});
+    m_nothing->setVisible(notes.hasKernels && findings.empty());
     m_count = findings.size();
     for (std::size_t index = 0; index < std::min(m_count, mostCards); ++index) {
         m_cards[index]->setFinding(findings[index]);
@@ -99,7 +106,7 @@ void FixFirstBar::setFindings(const std::vector<Finding>& findings, bool searche
     placeCards();
 }
 
-void FixFirstBar::setChosen(std::optional<std::size_t> index) {
+void FixFirstBar::markChosen(std::optional<std::size_t> index) {
     for (std::size_t card = 0; card < mostCards; ++card) {
         m_cards[card]->setChecked(card == index);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/findings/Finding.h"
+#include "model/query/RunNotes.h"
 
 #include <QWidget>
 
@@ -9,21 +9,16 @@ class QPushButton;
 
 namespace rafter {
 
+class ViewState;
+
 /// The run's findings that would save the most, as many as fit on one line.
 class FixFirstBar : public QWidget {
     Q_OBJECT
 
 public:
-    explicit FixFirstBar(QWidget* parent = nullptr);
-
-    /// `searched` is false if there was no kernel to look at.
-    void setFindings(const std::vector<Finding>& findings, bool searched);
-
-    /// Marks the finding whose kernels are selected.
-    void setChosen(std::optional<std::size_t> index);
+    explicit FixFirstBar(ViewState* state);
 
 signals:
-    void chosen(std::size_t index);
     void allWanted();
 
 protected:
@@ -32,6 +27,8 @@ protected:
 private:
     class Card;
 
+    void showFindings(const RunNotes& notes);
+    void markChosen(std::optional<std::size_t> index);
     void placeCards();
 
     QLabel* m_title;

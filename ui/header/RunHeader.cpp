@@ -5,6 +5,7 @@
 #include "ui/look/Labels.h"
 #include "ui/look/Text.h"
 #include "ui/look/Theme.h"
+#include "ui/work/ViewState.h"
 
 #include <QBoxLayout>
 #include <QPainter>
@@ -12,7 +13,7 @@
 namespace rafter {
 namespace {
 
-struct Figure {
+struct Headline {
     QString value;
     QString caption;
     QColor Colours::* colour = &Colours::text;
@@ -22,13 +23,13 @@ QString timeText(std::optional<double> durationNs) {
     return quantityText(durationNs, Unit::Nanoseconds);
 }
 
-std::vector<Figure> comparisonFigures(const Comparison& comparison) {
+std::vector<Headline> comparisonFigures(const Comparison& comparison) {
     const auto colourOf = [](Status status) {
         return status == Status::Faster   ? &Colours::good
                : status == Status::Slower ? &Colours::bad
                                           : &Colours::text;
     };
-    std::vector<Figure> figures{
+    std::vector<Headline> figures{
         {timeText(comparison.baseNs) + " → " + timeText(comparison.otherNs), "kernel time"},
         {toQString(formatChangePct(comparison.changePct)),
          comparison.status == Status::Same ? "within noise" : "change",
@@ -45,9 +46,9 @@ std::vector<Figure> comparisonFigures(const Comparison& comparison) {
 }
 
 /// The most telling first, since the last ones give way in a narrow window.
-std::vector<Figure> runFigures(const Listing& listing) {
+std::vector<Headline> runFigures(const Listing& listing) {
     const auto& overview = listing.overview;
-    std::vector<Figure> figures;
+    std::vector<Headline> figures;
     const auto add = [&](std::optional<double> value, Unit unit, const QString& caption) {
         if (value) {
             figures.push_back({quantityText(value, unit), caption});
@@ -77,7 +78,7 @@ std::vector<Figure> runFigures(const Listing& listing) {
 /// Values over their captions, as many as fit.
 class RunHeader::Figures : public QWidget {
 public:
-    void setFigures(std::vector<Figure> figures) {
+    void setFigures(std::vector<Headline> figures) {
         m_figures = std::move(figures);
         QStringList lines;
         for (const auto& figure : m_figures) {
@@ -122,16 +123,16 @@ private:
 
     QFont valueFont() const { return scaledFont(font(), 1.2); }
 
-    int widthOf(const Figure& figure) const {
+    int widthOf(const Headline& figure) const {
         return std::max(QFontMetrics(valueFont()).horizontalAdvance(figure.value),
                         fontMetrics().horizontalAdvance(figure.caption));
     }
 
-    std::vector<Figure> m_figures;
+    std::vector<Headline> m_figures;
 };
 
-RunHeader::RunHeader(QWidget* parent)
-    : QWidget(parent), m_names(new RunNames), m_figures(new Figures), m_warnings(new QPushButton) {
+RunHeader::RunHeader(const ViewState* state)
+    : m_names(new RunNames), m_figures(new Figures), m_warnings(new QPushButton) {
     m_names->setObjectName("runNames");
     m_figures->setObjectName("figures");
     m_figures->setMinimumWidth(140);
@@ -149,9 +150,19 @@ RunHeader::RunHeader(QWidget* parent)
     layout->addStretch(1);
     layout->addWidget(m_warnings);
     connect(m_warnings, &QPushButton::clicked, this, &RunHeader::warningsClicked);
+    connect(state, &ViewState::runsChanged, this, [this, state](bool related) {
+        if (!related) {
+            showRun(state->query(), nullptr);
+        }
+    });
+    connect(state, &ViewState::listingChanged, this,
+            [this, state] { showRun(state->query(), state->listing().get()); });
 }
 
 void RunHeader::showRun(const Query& query, const Listing* listing) {
+    if (!query.run) {
+        return;
+    }
     m_names->setRuns(*query.run, query.baseline.get());
     if (listing == nullptr) {
         m_figures->setFigures({});

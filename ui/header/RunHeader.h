@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/table/Listing.h"
+#include "model/query/Listing.h"
 
 #include <QWidget>
 
@@ -9,16 +9,14 @@ class QPushButton;
 namespace rafter {
 
 class RunNames;
+class ViewState;
 
 /// The run's name, device, main figures and warnings, and buttons for what is done most.
 class RunHeader : public QWidget {
     Q_OBJECT
 
 public:
-    explicit RunHeader(QWidget* parent = nullptr);
-
-    /// `listing` is null if the query failed.
-    void showRun(const Query& query, const Listing* listing);
+    explicit RunHeader(const ViewState* state);
 
     void addButton(QAction* action);
 
@@ -27,6 +25,9 @@ signals:
 
 private:
     class Figures;
+
+    /// `listing` is null if there is none yet, or the query failed.
+    void showRun(const Query& query, const Listing* listing);
 
     RunNames* m_names;
     Figures* m_figures;

@@ -51,12 +51,14 @@ bool fills(const Run& run, const QString& id) {
     return !metric || run.has(*metric);
 }
 
-std::optional<Column> findColumn(const std::vector<Column>& general, const QString& id) {
+std::optional<Column> findColumn(const Query& query, const std::vector<Column>& general,
+                                 const QString& id) {
     if (const auto found = std::ranges::find(general, id, &Column::id); found != general.end()) {
         return *found;
     }
     if (id.startsWith(counterPrefix)) {
-        return counterColumn(counterOf(id));
+        const auto& run = query.baseline && !fills(*query.run, id) ? *query.baseline : *query.run;
+        return counterColumn(Quantity::ofCounter(run, counterOf(id)));
     }
     const auto metric = findMetric(id.toStdString());
     return metric ? std::optional(metricColumn(*metric)) : std::nullopt;
@@ -64,16 +66,16 @@ std::optional<Column> findColumn(const std::vector<Column>& general, const QStri
 
 } // namespace
 
-RowFacts::RowFacts(const Rows& allRows, const Row& line)
+RowFacts::RowFacts(const ListedRows& allRows, const ListedRow& line)
     : rows(allRows), row(line), part(allRows.parts(line).back()) {
-    if (row.kind == Row::Kind::Group) {
+    if (row.kind == ListedRow::Kind::Group) {
         summary = summarise(rows.run(), rows.groupingOf(row), row.item);
         return;
     }
     const auto& compared = rows.pairOf(row);
     hasCurrent = !rows.currentEntries(row).empty();
     summary = hasCurrent ? compared.other->summary : compared.base->summary;
-    pair = row.kind == Row::Kind::Pair ? &compared : nullptr;
+    pair = row.kind == ListedRow::Kind::Pair ? &compared : nullptr;
     baseline = rows.baselineEntries(row).empty() ? nullptr : &compared.base->summary;
 }
 
@@ -113,10 +115,10 @@ std::vector<Column> columnsFor(const Query& query, const QStringList& ids) {
     const auto by = query.baseline ? GroupBy::Kernel : query.by;
     std::vector columns{nameColumn(by)};
     if (by == GroupBy::Config && !ids.contains("config")) {
-        columns.push_back(*findColumn(general, "config"));
+        columns.push_back(*findColumn(query, general, "config"));
     }
     for (const auto& id : ids) {
-        if (auto column = findColumn(general, id); column && canFill(query, id)) {
+        if (auto column = findColumn(query, general, id); column && canFill(query, id)) {
             columns.push_back(std::move(*column));
         }
         if (by == GroupBy::Range && id == "time_share_pct") {
@@ -126,7 +128,25 @@ std::vector<Column> columnsFor(const Query& query, const QStringList& ids) {
     return columns;
 }
 
-std::vector<Cell> cellsOf(const Rows& rows, const Row& row, const std::vector<Column>& columns) {
+RowOrder orderBy(const Column& column, bool ascending) {
+    RowOrder order{column.id.toStdString(), ascending};
+    if (column.numeric) {
+        order.number = [column](const ListedRows& rows, const ListedRow& row) {
+            return column.quantity && row.kind == ListedRow::Kind::Group
+                       ? column.quantity->of(rows.run(), rows.currentEntries(row))
+                       : column.cell(RowFacts(rows, row)).number;
+        };
+    } else {
+        order.text = [column](const ListedRows& rows, const ListedRow& row) {
+            const auto cell = column.cell(RowFacts(rows, row));
+            return cell.tone == Cell::Tone::Muted ? "" : cell.text.toCaseFolded().toStdString();
+        };
+    }
+    return order;
+}
+
+std::vector<Cell> cellsOf(const ListedRows& rows, const ListedRow& row,
+                          const std::vector<Column>& columns) {
     const RowFacts facts(rows, row);
     std::vector<Cell> cells;
     cells.reserve(columns.size());

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/analysis/Summary.h"
+#include "model/analysis/Quantity.h"
+#include "model/query/ArrangeRows.h"
 #include "ui/table/Cell.h"
-#include "ui/table/Rows.h"
 
 #include <QStringList>
 
@@ -12,11 +12,11 @@ namespace rafter {
 
 /// What the cells of one row are made from.
 struct RowFacts {
-    RowFacts(const Rows& allRows, const Row& line);
+    RowFacts(const ListedRows& allRows, const ListedRow& line);
 
-    const Rows& rows;
-    const Row& row;
-    Part part; ///< In the current run, or in the baseline if the row has nothing else.
+    const ListedRows& rows;
+    const ListedRow& row;
+    RunEntries part; ///< In the current run, or in the baseline if the row has nothing else.
     Summary summary;
     const ComparisonRow* pair = nullptr; ///< Set for a Pair.
     const Summary* baseline = nullptr;   ///< Set if the row has launches in the baseline.
@@ -29,8 +29,8 @@ struct Column {
     QString help;
     bool numeric = true;
     std::function<Cell(const RowFacts&)> cell;
-    /// The cell's number for a group, without a Summary. May be null.
-    std::function<std::optional<double>(const Run&, Entries)> quickNumber;
+    /// Where a group's number comes from, so that sorting needs no Summary.
+    std::optional<Quantity> quantity;
     bool stretches = false; ///< Shares in the width that the other columns leave.
 };
 
@@ -54,6 +54,8 @@ bool canFill(const Query& query, const QString& id);
 /// The name, and then the columns with these ids, less those that the runs cannot fill.
 std::vector<Column> columnsFor(const Query& query, const QStringList& ids);
 
-std::vector<Cell> cellsOf(const Rows& rows, const Row& row, const std::vector<Column>& columns);
+RowOrder orderBy(const Column& column, bool ascending);
+std::vector<Cell> cellsOf(const ListedRows& rows, const ListedRow& row,
+                          const std::vector<Column>& columns);
 
 } // namespace rafter

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/table/Listing.h"
+#include "model/query/Listing.h"
 
 #include <QDialog>
 

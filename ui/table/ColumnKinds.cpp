@@ -1,7 +1,5 @@
 #include "ui/table/ColumnKinds.h"
 
-#include "model/analysis/Aggregate.h"
-#include "model/analysis/CounterHelp.h"
 #include "ui/look/Text.h"
 #include "ui/table/SummaryCells.h"
 
@@ -10,20 +8,20 @@
 namespace rafter {
 namespace {
 
-Cell comparedNameCell(const Rows& rows, const Row& row) {
+Cell comparedNameCell(const ListedRows& rows, const ListedRow& row) {
     const auto& pair = rows.pairOf(row);
-    if (row.kind == Row::Kind::Pair) {
+    if (row.kind == ListedRow::Kind::Pair) {
         return {.text = toQString(pair.shortName),
                 .detail = pair.pairedBy == PairedBy::User ? "paired by hand" : "",
                 .tooltip = toQString(pair.name)};
     }
-    const auto& side = row.kind == Row::Kind::Baseline ? *pair.base : *pair.other;
+    const auto& side = row.kind == ListedRow::Kind::Baseline ? *pair.base : *pair.other;
     return {.text = toQString(rows.parts(row).front().run->label()),
             .detail = toQString(side.summary.shortName),
             .tooltip = toQString(side.summary.name)};
 }
 
-Cell groupNameCell(const Rows& rows, const Row& row) {
+Cell groupNameCell(const ListedRows& rows, const ListedRow& row) {
     const auto& profile = rows.run().profile();
     const auto by = rows.groupingOf(row).by;
     const auto& group = rows.groupOf(row);
@@ -41,23 +39,6 @@ Cell groupNameCell(const Rows& rows, const Row& row) {
         }
     }
     return cell;
-}
-
-std::optional<double> counterValue(const Run& run, Entries entries, const std::string& name) {
-    const auto column = run.profile().counters.findColumn(name);
-    return column == none ? std::nullopt : aggregateCounter(run, entries, column);
-}
-
-Cell counterCell(const RowFacts& facts, const std::string& name) {
-    const auto& counters = facts.part.run->profile().counters;
-    const auto value = counterValue(*facts.part.run, facts.part.entries, name);
-    if (!value) {
-        return textCell({});
-    }
-    const auto& unit = counters.unit(counters.findColumn(name));
-    return {.text = toQString(formatCounter(value, unit)),
-            .number = value,
-            .barPct = unit == "%" ? value : std::nullopt};
 }
 
 /// Shorter than the catalogue's label, for the columns that are shown at first.
@@ -82,12 +63,12 @@ QString groupByLabel(GroupBy by) {
     return labels[static_cast<std::size_t>(by)];
 }
 
-Cell nameCell(const Rows& rows, const Row& row) {
+Cell nameCell(const ListedRows& rows, const ListedRow& row) {
     auto cell =
-        row.kind == Row::Kind::Group ? groupNameCell(rows, row) : comparedNameCell(rows, row);
+        row.kind == ListedRow::Kind::Group ? groupNameCell(rows, row) : comparedNameCell(rows, row);
     cell.indent = row.depth;
-    if (row.branch != Row::Branch::Leaf) {
-        cell.isOpen = row.branch == Row::Branch::Open;
+    if (row.branch != ListedRow::Branch::Leaf) {
+        cell.isOpen = row.branch == ListedRow::Branch::Open;
     }
     return cell;
 }
@@ -101,9 +82,27 @@ Column nameColumn(GroupBy by) {
             .stretches = true};
 }
 
+Column quantityColumn(const Quantity& quantity) {
+    const auto cell = [quantity](const RowFacts& facts) {
+        const auto value = quantity.of(*facts.part.run, facts.part.entries, facts.summary);
+        return Cell{.text = toQString(quantity.format(value)),
+                    .number = value,
+                    .tone = value ? Cell::Tone::Plain : Cell::Tone::Muted,
+                    .barPct = quantity.unit() == Unit::Percent ? value : std::nullopt};
+    };
+    return {toQString(quantity.name()),
+            toQString(quantity.title()),
+            toQString(quantity.help()),
+            true,
+            cell,
+            quantity};
+}
+
 Column metricColumn(Metric metric) {
-    const auto& about = info(metric);
-    const auto cell = [metric, unit = about.unit](const RowFacts& facts) {
+    auto column = quantityColumn(Quantity(metric));
+    column.help.prepend(column.title + ". ");
+    column.title = metricTitle(metric);
+    column.cell = [metric, unit = info(metric).unit](const RowFacts& facts) {
         auto made = metricCell(facts.summary, metric);
         if (facts.baseline && facts.hasCurrent) {
             const auto before = facts.baseline->metrics[metric];
@@ -112,22 +111,14 @@ Column metricColumn(Metric metric) {
         }
         return made;
     };
-    return {.id = toQString(about.id),
-            .title = metricTitle(metric),
-            .help = toQString(about.label + ". " + about.help),
-            .cell = cell,
-            .quickNumber = [metric](const Run& run, Entries entries) {
-                return aggregateMetric(run, entries, metric);
-            }};
+    return column;
 }
 
-Column counterColumn(const std::string& name) {
-    return {.id = counterColumnId(name),
-            .title = toQString(name),
-            .help = toQString(name + '\n' + explainCounter(name)),
-            .cell = [name](const RowFacts& facts) { return counterCell(facts, name); },
-            .quickNumber = [name](const Run& run,
-                                  Entries entries) { return counterValue(run, entries, name); }};
+Column counterColumn(const Quantity& counter) {
+    auto column = quantityColumn(counter);
+    column.id = counterColumnId(counter.name());
+    column.help.prepend(column.title + '\n');
+    return column;
 }
 
 Column parentShareColumn() {

@@ -6,14 +6,16 @@
 namespace rafter {
 
 /// The first column. It needs no Summary, so it can be shown before the other cells are made.
-Cell nameCell(const Rows& rows, const Row& row);
+Cell nameCell(const ListedRows& rows, const ListedRow& row);
 Column nameColumn(GroupBy by);
 
 /// "Kernel", "Configuration", "NVTX range".
 QString groupByLabel(GroupBy by);
 
+/// A percentage stands over a bar.
+Column quantityColumn(const Quantity& quantity);
 Column metricColumn(Metric metric);
-Column counterColumn(const std::string& name);
+Column counterColumn(const Quantity& counter);
 
 /// A range's share of the range around it.
 Column parentShareColumn();

@@ -5,6 +5,7 @@
 #include "ui/look/Text.h"
 #include "ui/table/ColumnKinds.h"
 #include "ui/table/FilterBox.h"
+#include "ui/work/ViewState.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
@@ -63,8 +64,8 @@ Choices categoryChoices(const Profile& profile) {
 
 } // namespace
 
-FilterBar::FilterBar(QWidget* parent)
-    : QWidget(parent), m_text(new QLineEdit), m_groupLabel(plainLabel("&Group by", "muted")),
+FilterBar::FilterBar(ViewState* state)
+    : m_state(state), m_text(new QLineEdit), m_groupLabel(plainLabel("&Group by", "muted")),
       m_groupBy(new QComboBox), m_range(new FilterBox("Range", "All ranges")),
       m_operator(new FilterBox("Operator", "All operators")),
       m_category(new FilterBox("Category", "All categories")) {
@@ -82,74 +83,59 @@ FilterBar::FilterBar(QWidget* parent)
     layout->setContentsMargins(8, 5, 8, 5);
     layout->addWidget(m_text, 1);
     layout->addWidget(m_groupLabel);
-    for (auto* box :
-         std::initializer_list<QComboBox*>{m_groupBy, m_range, m_operator, m_category}) {
+    layout->addWidget(m_groupBy);
+    for (auto* box : {m_range, m_operator, m_category}) {
         layout->addWidget(box);
-        connect(box, &QComboBox::activated, this, &FilterBar::changed);
+        connect(box, &QComboBox::activated, this, &FilterBar::takeFilter);
     }
-    connect(m_text, &QLineEdit::textChanged, this, &FilterBar::changed);
+    connect(m_groupBy, &QComboBox::activated, this, [this] {
+        m_state->setGroupBy(static_cast<GroupBy>(m_groupBy->currentData().toInt()));
+    });
+    connect(state, &ViewState::runsChanged, this, &FilterBar::offerChoices);
+    connect(state, &ViewState::choicesChanged, this, &FilterBar::showChoices);
+    connect(m_text, &QLineEdit::textChanged, this, &FilterBar::takeFilter);
     connect(m_text, &QLineEdit::returnPressed, this, &FilterBar::left);
     new QShortcut(Qt::Key_Down, m_text, this, &FilterBar::left, Qt::WidgetShortcut);
 }
 
-void FilterBar::setRun(const Run& run, bool comparing) {
-    const QSignalBlocker quiet(this);
-    const auto& profile = run.profile();
-    const auto kept = filter();
-    const auto by = groupBy();
+void FilterBar::offerChoices() {
+    const auto& query = m_state->query();
+    if (!query.run) {
+        return;
+    }
     m_groupBy->clear();
-    const auto offer = [this](GroupBy offered, bool possible) {
-        if (possible) {
-            m_groupBy->addItem(groupByLabel(offered), static_cast<int>(offered));
+    for (int index = 0; index <= static_cast<int>(GroupBy::Operator); ++index) {
+        if (const auto by = static_cast<GroupBy>(index); canGroupBy(query, by)) {
+            m_groupBy->addItem(groupByLabel(by), index);
         }
-    };
-    offer(GroupBy::Kernel, true);
-    offer(GroupBy::Config, !comparing && !profile.configs.empty());
-    offer(GroupBy::Launch, !comparing);
-    offer(GroupBy::Category, !comparing);
-    offer(GroupBy::Range, !comparing && !profile.ranges.empty());
-    offer(GroupBy::Operator, !comparing && !profile.operators.empty());
-    m_groupBy->setVisible(!comparing);
-    m_groupLabel->setVisible(!comparing);
+    }
+    m_groupBy->setVisible(m_groupBy->count() > 1);
+    m_groupLabel->setVisible(m_groupBy->count() > 1);
+    const auto& profile = query.run->profile();
     m_range->setChoices(rangeChoices(profile));
     m_operator->setChoices(operatorChoices(profile));
     m_category->setChoices(categoryChoices(profile));
-    setGroupBy(by);
-    setFilter(kept);
 }
 
-Filter FilterBar::filter() const {
-    return {m_text->text().toStdString(), m_range->value().toStdString(),
-            m_operator->value().toStdString(), categoryFromId(m_category->value().toStdString())};
-}
-
-void FilterBar::setFilter(const Filter& wanted) {
-    if (wanted == filter()) {
-        return;
+void FilterBar::showChoices() {
+    const auto& filter = m_state->choices().filter;
+    m_groupBy->setCurrentIndex(m_groupBy->findData(static_cast<int>(m_state->choices().by)));
+    m_range->setValue(toQString(filter.range));
+    m_operator->setValue(toQString(filter.op));
+    m_category->setValue(filter.category ? toQString(categoryId(*filter.category)) : "");
+    if (m_text->text() != toQString(filter.kernelRegex)) {
+        const QSignalBlocker quiet(m_text);
+        m_text->setText(toQString(filter.kernelRegex));
     }
-    {
-        const QSignalBlocker quiet(this);
-        m_text->setText(toQString(wanted.kernelRegex));
-        m_range->setValue(toQString(wanted.range));
-        m_operator->setValue(toQString(wanted.op));
-        m_category->setValue(wanted.category ? toQString(categoryId(*wanted.category)) : "");
-    }
-    emit changed();
 }
 
-GroupBy FilterBar::groupBy() const {
-    return static_cast<GroupBy>(m_groupBy->currentData().toInt());
-}
-
-bool FilterBar::canGroupBy(GroupBy by) const {
-    return m_groupBy->findData(static_cast<int>(by)) >= 0;
-}
-
-void FilterBar::setGroupBy(GroupBy by) {
-    if (by != groupBy() && canGroupBy(by)) {
-        m_groupBy->setCurrentIndex(m_groupBy->findData(static_cast<int>(by)));
-        emit changed();
-    }
+void FilterBar::takeFilter() {
+    auto filter = m_state->choices().filter;
+    filter.kernelRegex = m_text->text().toStdString();
+    filter.range = m_range->value().toStdString();
+    filter.op = m_operator->value().toStdString();
+    filter.category = categoryFromId(m_category->value().toStdString());
+    m_state->setFilter(filter);
 }
 
 void FilterBar::focusText() {

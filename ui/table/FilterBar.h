@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/table/Listing.h"
+#include "model/query/Listing.h"
 
 #include <QWidget>
 
@@ -11,23 +11,14 @@ class QLineEdit;
 namespace rafter {
 
 class FilterBox;
+class ViewState;
 
 /// The controls above the table: which launches it lists, and how it groups them.
 class FilterBar : public QWidget {
     Q_OBJECT
 
 public:
-    explicit FilterBar(QWidget* parent = nullptr);
-
-    /// Offers what the run has, and keeps the filter. Does not emit changed().
-    void setRun(const Run& run, bool comparing);
-
-    Filter filter() const;
-    void setFilter(const Filter& filter);
-
-    GroupBy groupBy() const;
-    bool canGroupBy(GroupBy by) const;
-    void setGroupBy(GroupBy by);
+    explicit FilterBar(ViewState* state);
 
     void focusText();
 
@@ -35,11 +26,16 @@ public:
     void addButton(QAction* action);
 
 signals:
-    void changed();
+
     /// Enter or Down was pressed in the text.
     void left();
 
 private:
+    void offerChoices();
+    void showChoices();
+    void takeFilter();
+
+    ViewState* m_state;
     QLineEdit* m_text;
     QLabel* m_groupLabel;
     QComboBox* m_groupBy;

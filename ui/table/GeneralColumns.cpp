@@ -1,28 +1,11 @@
 #include "model/analysis/findings/Finding.h"
 #include "ui/look/Text.h"
 #include "ui/table/Column.h"
+#include "ui/table/ColumnKinds.h"
 #include "ui/table/SummaryCells.h"
 
 namespace rafter {
 namespace {
-
-std::optional<double> totalTime(const Run& run, Entries entries) {
-    return totalDurationNs(run.profile(), entries);
-}
-
-Column durationColumn(const QString& id, const QString& title, const QString& help,
-                      std::optional<double> DurationStats::* field) {
-    return {id,
-            title,
-            help,
-            true,
-            [field](const RowFacts& facts) {
-                return quantityCell(facts.summary.duration.*field, Unit::Nanoseconds);
-            },
-            [field](const Run& run, Entries entries) {
-                return durationStats(run.profile(), entries).*field;
-            }};
-}
 
 Cell callsCell(const RowFacts& facts) {
     auto cell = countCell(facts.summary.launches);
@@ -68,16 +51,6 @@ Cell deviceCell(const RowFacts& facts) {
     return textCell(toQString(facts.part.run->profile().devices[facts.summary.device].name));
 }
 
-std::optional<double> firstStart(const Run& run, Entries entries) {
-    std::optional<double> first;
-    for (const auto entry : entries) {
-        if (const auto start = run.profile().launches.startNs[entry]; start != noTime) {
-            first = std::min(static_cast<double>(start), first.value_or(HUGE_VAL));
-        }
-    }
-    return first;
-}
-
 Cell changeCell(const RowFacts& facts) {
     if (facts.pair == nullptr) {
         return {};
@@ -108,34 +81,18 @@ std::vector<Column> comparisonColumns() {
              const auto why = facts.pair ? toQString(facts.pair->why) : QString();
              return Cell{.text = why, .tooltip = why};
          },
-         nullptr, true},
+         std::nullopt, true},
     };
 }
 
 } // namespace
 
 std::vector<Column> generalColumns(TableKind kind) {
-    std::vector<Column> columns{
-        {"launches", "Calls", "How many times it was launched.", true, callsCell,
-         [](const Run& run, Entries entries) -> std::optional<double> {
-             return countLaunches(run.profile(), entries);
-         }},
-        {"duration_ns", "Time", "GPU time, summed over the launches.", true, timeCell, totalTime},
-        {"time_share_pct", "Share", "Of the whole run's kernel time, whatever the filter.", true,
-         [](const RowFacts& facts) { return barCell(facts.summary.timeSharePct); }, totalTime},
-        durationColumn("mean_ns", "Mean", "The mean time of a launch.", &DurationStats::meanNs),
-        durationColumn("median_ns", "Median", "The median time of a launch.",
-                       &DurationStats::medianNs),
-        durationColumn("min_ns", "Shortest", "The shortest launch.", &DurationStats::minNs),
-        durationColumn("max_ns", "Longest", "The longest launch.", &DurationStats::maxNs),
-        durationColumn("stddev_ns", "Std. dev.", "The standard deviation of a launch's time.",
-                       &DurationStats::stddevNs),
-        {"start_ns", "Start", "When the first launch began, on the capture's clock.", true,
-         [](const RowFacts& facts) {
-             return quantityCell(firstStart(*facts.part.run, facts.part.entries),
-                                 Unit::Nanoseconds);
-         },
-         firstStart},
+    std::vector<Column> columns;
+    std::ranges::transform(Quantity::timeFigures(), std::back_inserter(columns), quantityColumn);
+    std::ranges::find(columns, "launches", &Column::id)->cell = callsCell;
+    std::ranges::find(columns, "duration_ns", &Column::id)->cell = timeCell;
+    const std::vector<Column> described{
         {"bound", "Bound", "The busy unit. Busy is not the same as useful.", false,
          [](const RowFacts& facts) { return boundCell(facts.summary); }},
         {"finding", "First finding", "The waste whose removal would save the most.", false,
@@ -150,6 +107,7 @@ std::vector<Column> generalColumns(TableKind kind) {
          [](const RowFacts& facts) { return limiterCell(facts.summary); }},
         {"device", "GPU", "The GPU that ran it.", false, deviceCell},
     };
+    columns.insert(columns.end(), described.begin(), described.end());
     if (kind == TableKind::Comparison) {
         std::ranges::move(comparisonColumns(), std::back_inserter(columns));
     }

@@ -10,20 +10,8 @@
 #include <QScrollBar>
 
 namespace rafter {
-namespace {
 
-/// Qt tests each cell that it paints against every selected range, so a larger selection is not
-/// scattered over a new order: it ends.
-constexpr std::size_t mostKeptRows = 5000;
-
-QString emptyText(const Query& query) {
-    return query.filter == Filter{} ? "This profile holds no kernel launches."
-                                    : "No kernel passes the filter.";
-}
-
-} // namespace
-
-KernelTable::KernelTable(QWidget* parent) : TreeTableView(parent) {
+KernelTable::KernelTable(ViewState* state) : m_state(state) {
     setObjectName("kernels");
     setAccessibleName("Kernels");
     CellView::setModel(m_model);
@@ -33,85 +21,53 @@ KernelTable::KernelTable(QWidget* parent) : TreeTableView(parent) {
     // QTableView would select the whole column.
     disconnect(header, &QHeaderView::sectionPressed, this, nullptr);
     disconnect(header, &QHeaderView::sectionEntered, this, nullptr);
+
     connect(m_model, &KernelTableModel::dataChanged, this, &KernelTable::fitColumns);
     connect(header, &QHeaderView::sectionClicked, this, &KernelTable::sortBy);
     connect(header, &QHeaderView::sectionMoved, this, &KernelTable::moveColumn,
             Qt::QueuedConnection);
-}
-
-void KernelTable::setQuery(Query query) {
-    m_scrollsToTop = m_scrollsToTop || query.filter != m_query.filter || query.by != m_query.by;
-    m_query = std::move(query);
-    // A column can read only the kind of rows that it was made for.
-    if (m_query.run && m_arrangement.sortBy &&
-        std::ranges::count(columnsFor(m_query, columnIds()), sortedColumnId(), &Column::id) == 0) {
-        m_arrangement.sortBy.reset();
-        m_arrangement.ascending = false;
-    }
-    arrange();
-}
-
-void KernelTable::forgetRows() {
-    forgetWidths();
-    m_arrangement = {};
-    m_selectedKeys.clear();
-    m_currentKey.reset();
-    m_pick.reset();
-    m_scrollsToTop = true;
-}
-
-bool KernelTable::isBusy() const {
-    return m_arranging->isBusy() || m_picking->isBusy() || m_copying->isBusy() || m_model->isBusy();
+    connect(state, &ViewState::runsChanged, this, [this](bool related) {
+        if (!related) {
+            forgetWidths();
+            m_scrollsToTop = true;
+        }
+    });
+    connect(state, &ViewState::choicesChanged, this, &KernelTable::dropLostOrder);
+    connect(state, &ViewState::rowsChanged, this, &KernelTable::showRows);
+    connect(state, &ViewState::selectionChanged, this, &KernelTable::showSelection);
+    connect(state, &ViewState::launchesPicked, this, [this] {
+        moveTo(m_state->selection().ranges);
+        scrollTo(currentIndex());
+    });
 }
 
 void KernelTable::sortBy(int column) {
     const auto& chosen = columns()[column];
-    const bool again = chosen.id == sortedColumnId();
-    m_arrangement.ascending = again ? !m_arrangement.ascending : !chosen.numeric;
-    m_arrangement.sortBy = chosen;
+    const bool wasAscending = m_state->order() && m_state->order()->ascending;
     m_scrollsToTop = true;
+    m_state->setOrder(
+        orderBy(chosen, chosen.id == sortedColumnId() ? !wasAscending : !chosen.numeric));
     showSortOrder();
-    arrange();
 }
 
 void KernelTable::setColumnChoices(ColumnChoices choices) {
     m_choices = std::move(choices);
-    showRows(rows());
+    showRows();
 }
 
 QStringList KernelTable::columnIds() const {
-    const auto kind = m_query.run ? tableKindOf(m_query) : TableKind::Counters;
-    return m_choices[static_cast<std::size_t>(kind)].value_or(defaultColumnIds(kind));
+    return columnIds(m_state->query());
 }
 
 void KernelTable::setColumnIds(const QStringList& ids) {
-    if (!m_query.run) {
+    if (!m_state->query().run) {
         return;
     }
     const bool appended = !ids.isEmpty() && ids.first(ids.size() - 1) == columnIds();
-    m_choices[static_cast<std::size_t>(tableKindOf(m_query))] = ids;
-    showRows(rows());
+    m_choices[static_cast<std::size_t>(tableKindOf(m_state->query()))] = ids;
+    showRows();
     if (appended) {
         horizontalScrollBar()->setValue(horizontalScrollBar()->maximum());
-    }
-}
-
-RowSelection KernelTable::selection() const {
-    RowSelection found{rows(), {}};
-    for (const auto& range : selectionModel()->selection()) {
-        if (range.left() == 0) {
-            found.ranges.push_back({range.top(), range.bottom()});
-        }
-    }
-    std::ranges::sort(found.ranges, {}, &LineRange::first);
-    return found;
-}
-
-void KernelTable::selectLaunches(LaunchPick pick, bool toggle) {
-    m_pick = std::move(pick);
-    m_pickToggles = toggle;
-    if (!m_arranging->isBusy()) {
-        findPick();
     }
 }
 
@@ -120,93 +76,103 @@ void KernelTable::copyRows(CopyFormat format) {
         return;
     }
     m_copying->start(
-        [chosen = selection(), shown = columns(), format](const std::stop_token& stop) {
+        [chosen = m_state->selection(), shown = columns(), format](const std::stop_token& stop) {
             const auto lines = chosen.ranges.empty() ? chosen.rows->lines : chosen.lines();
             return toClipboardText(rowsAsText(*chosen.rows, lines, shown, stop), format);
         },
         [](const QString& text) { QApplication::clipboard()->setText(text); });
 }
 
-void KernelTable::toggleRow(int row) {
-    const auto key = rows()->lines[row].key;
-    if (m_arrangement.toggled.erase(key) == 0) {
-        m_arrangement.toggled.insert(key);
-    }
-    arrange();
-}
-
 void KernelTable::selectionChanged(const QItemSelection& added, const QItemSelection& removed) {
     TreeTableView::selectionChanged(added, removed);
-    if (m_restoring) {
+    if (m_syncing) {
         return;
     }
-    m_selectedKeys.clear();
-    if (const auto chosen = selection(); chosen.count() <= mostKeptRows) {
-        for (const auto& line : chosen.lines()) {
-            m_selectedKeys.push_back(line.key);
+    std::vector<LineRange> lines;
+    for (const auto& range : selectionModel()->selection()) {
+        if (range.left() == 0) {
+            lines.push_back({range.top(), range.bottom()});
         }
     }
-    emit rowsSelected();
+    std::ranges::sort(lines, {}, &LineRange::first);
+    const QScopedValueRollback syncing(m_syncing, true);
+    m_state->selectLines(std::move(lines));
 }
 
-void KernelTable::arrange() {
-    m_picking->cancel();
-    if (!m_query.run) {
-        m_arranging->cancel();
-        showRows(nullptr);
-        return;
-    }
-    const auto work = [query = m_query, shown = listing(),
-                       arrangement = m_arrangement](const std::stop_token& stop) {
-        const auto listed = shown && shown->query == query ? shown : makeListing(query);
-        return listed.map(
-            [&](const ListingPtr& all) { return arrangeRows(all, arrangement, stop); });
-    };
-    m_arranging->start(work, [this](const Result<RowsPtr>& arranged) {
-        setPlaceholder(arranged ? emptyText(m_query) : errorText(arranged.error()));
-        showRows(arranged.value_or(nullptr));
-        findPick();
-    });
+QStringList KernelTable::columnIds(const Query& query) const {
+    const auto kind = query.run ? tableKindOf(query) : TableKind::Counters;
+    return m_choices[static_cast<std::size_t>(kind)].value_or(defaultColumnIds(kind));
 }
 
-void KernelTable::showRows(const RowsPtr& shown) {
-    const bool sameListing = (shown ? shown->listing : nullptr) == listing();
-    const auto selectedBefore = selection().count();
-    const QPoint scroll(horizontalScrollBar()->value(), verticalScrollBar()->value());
-    if (currentIndex().isValid() && !m_scrollsToTop) {
-        m_currentKey = rows()->lines[currentIndex().row()].key;
+/// A column can read only the kind of rows that it was made for.
+void KernelTable::dropLostOrder() {
+    const auto& query = m_state->query();
+    if (query.run && m_state->order() &&
+        std::ranges::count(columnsFor(query, columnIds()), sortedColumnId(), &Column::id) == 0) {
+        m_state->setOrder({});
     }
+}
+
+void KernelTable::showRows() {
+    const auto& shown = m_state->rows();
+    const auto query = shown ? shown->listing->query : Query();
+    const bool keepsPlace = !std::exchange(m_scrollsToTop, false) && rows() && shown &&
+                            rows()->listing->query.filter == query.filter &&
+                            rows()->listing->query.by == query.by;
+    const QPoint scroll(horizontalScrollBar()->value(),
+                        keepsPlace ? verticalScrollBar()->value() : 0);
+    const auto current = keepsPlace && currentIndex().isValid()
+                             ? linesWithKeys(*shown, {rows()->lines[currentIndex().row()].key})
+                             : m_state->selection().ranges;
     {
-        const QScopedValueRollback restoring(m_restoring, true);
+        const QScopedValueRollback syncing(m_syncing, true);
         selectionModel()->clear();
-        m_model->setRows(shown, shown ? columnsFor(shown->listing->query, columnIds())
-                                      : std::vector<Column>());
+        m_model->setRows(shown,
+                         shown ? columnsFor(query, columnIds(query)) : std::vector<Column>());
     }
+    setPlaceholder(m_state->error()           ? errorText(*m_state->error())
+                   : query.filter == Filter{} ? "This profile holds no kernel launches."
+                                              : "No kernel passes the filter.");
     fitColumns();
     showSortOrder();
-    restoreSelection();
+    showSelection();
+    moveTo(current);
     updateGeometries();
     horizontalScrollBar()->setValue(scroll.x());
-    verticalScrollBar()->setValue(std::exchange(m_scrollsToTop, false) ? 0 : scroll.y());
-    if (!sameListing) {
-        emit listingChanged();
+    verticalScrollBar()->setValue(scroll.y());
+}
+
+void KernelTable::showSelection() {
+    if (m_syncing) {
+        return;
     }
-    if (!sameListing || selection().count() != selectedBefore) {
-        emit rowsSelected();
+    QItemSelection selected;
+    for (const auto& range : m_state->selection().ranges) {
+        selected.select(m_model->index(range.first, 0),
+                        m_model->index(range.last, m_model->columnCount() - 1));
+    }
+    const QScopedValueRollback syncing(m_syncing, true);
+    selectionModel()->select(selected, QItemSelectionModel::ClearAndSelect);
+}
+
+void KernelTable::moveTo(const std::vector<LineRange>& lines) {
+    if (!lines.empty()) {
+        selectionModel()->setCurrentIndex(m_model->index(lines.front().first, 0),
+                                          QItemSelectionModel::NoUpdate);
     }
 }
 
 QString KernelTable::sortedColumnId() const {
-    if (m_arrangement.sortBy) {
-        return m_arrangement.sortBy->id;
+    if (m_state->order()) {
+        return toQString(m_state->order()->column);
     }
-    return m_query.baseline ? "" : "duration_ns";
+    return m_state->query().baseline ? "" : "duration_ns";
 }
 
 void KernelTable::showSortOrder() {
+    const bool ascending = m_state->order() && m_state->order()->ascending;
     horizontalHeader()->setSortIndicator(m_model->columnOf(sortedColumnId()),
-                                         m_arrangement.ascending ? Qt::AscendingOrder
-                                                                 : Qt::DescendingOrder);
+                                         ascending ? Qt::AscendingOrder : Qt::DescendingOrder);
 }
 
 void KernelTable::moveColumn(int section, int from, int to) {
@@ -220,52 +186,6 @@ void KernelTable::moveColumn(int section, int from, int to) {
     if (moved >= 0 && target >= 0) {
         ids.move(moved, target);
         setColumnIds(ids);
-    }
-}
-
-void KernelTable::findPick() {
-    if (!m_pick || !rows()) {
-        m_pick.reset();
-        return;
-    }
-    const auto find = [shown = rows(), pick = *m_pick](const std::stop_token& /*stop*/) {
-        return rowsHolding(*shown, pick);
-    };
-    m_picking->start(find, [this](std::vector<RowKey> keys) {
-        m_pick.reset();
-        keys.resize(std::min(keys.size(), mostKeptRows));
-        m_currentKey = keys.empty() ? std::nullopt : std::optional(keys.front());
-        if (!m_pickToggles) {
-            m_selectedKeys.clear();
-        }
-        for (const auto key : keys) {
-            if (std::erase(m_selectedKeys, key) == 0) {
-                m_selectedKeys.push_back(key);
-            }
-        }
-        restoreSelection();
-        scrollTo(currentIndex());
-        emit rowsSelected();
-    });
-}
-
-void KernelTable::restoreSelection() {
-    const auto currentKey = std::exchange(m_currentKey, {});
-    if (!rows()) {
-        return;
-    }
-    const QScopedValueRollback restoring(m_restoring, true);
-    const auto ranges = linesWithKeys(*rows(), m_selectedKeys);
-    QItemSelection selected;
-    for (const auto& range : ranges) {
-        selected.select(m_model->index(range.first, 0),
-                        m_model->index(range.last, m_model->columnCount() - 1));
-    }
-    selectionModel()->select(selected, QItemSelectionModel::ClearAndSelect);
-    const auto current = currentKey ? linesWithKeys(*rows(), {*currentKey}) : ranges;
-    if (!current.empty()) {
-        selectionModel()->setCurrentIndex(m_model->index(current.front().first, 0),
-                                          QItemSelectionModel::NoUpdate);
     }
 }
 

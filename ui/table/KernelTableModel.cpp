@@ -66,7 +66,7 @@ QVariant KernelTableModel::headerData(int section, Qt::Orientation orientation, 
     return headingData({column.title, column.numeric, column.help}, role);
 }
 
-const std::vector<Cell>* KernelTableModel::cellsOfRow(const Row& row) const {
+const std::vector<Cell>* KernelTableModel::cellsOfRow(const ListedRow& row) const {
     if (const auto found = m_cells.find(row.key); found != m_cells.end()) {
         return &found->second;
     }

@@ -35,14 +35,14 @@ private:
     using CellCache = std::unordered_map<RowKey, std::vector<Cell>>;
 
     /// Null while the worker makes them.
-    const std::vector<Cell>* cellsOfRow(const Row& row) const;
+    const std::vector<Cell>* cellsOfRow(const ListedRow& row) const;
     void makeWantedCells() const;
     void announceCells();
 
     RowsPtr m_rows;
     std::vector<Column> m_columns;
     mutable CellCache m_cells;
-    mutable std::map<RowKey, Row> m_wanted;
+    mutable std::map<RowKey, ListedRow> m_wanted;
     LatestJob* m_job = new LatestJob(this);
 };
 

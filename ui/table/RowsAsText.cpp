@@ -6,7 +6,7 @@
 
 namespace rafter {
 
-TextTable rowsAsText(const Rows& rows, const std::vector<Row>& lines,
+TextTable rowsAsText(const ListedRows& rows, const std::vector<ListedRow>& lines,
                      const std::vector<Column>& columns, const std::stop_token& stop) {
     TextTable table;
     for (const auto& column : columns) {
@@ -25,7 +25,7 @@ TextTable rowsAsText(const Rows& rows, const std::vector<Row>& lines,
     return table;
 }
 
-std::string rowsAsCsv(const Rows& rows, const std::vector<Column>& columns) {
+std::string rowsAsCsv(const ListedRows& rows, const std::vector<Column>& columns) {
     const bool comparing = rows.listing->comparison != nullptr;
     std::vector<std::string> texts;
     texts.reserve(columns.size());

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "ui/table/RunTables.h"
-
 #include <QTabWidget>
 
 namespace rafter {
@@ -9,19 +7,14 @@ namespace rafter {
 class CellView;
 class FilterBar;
 class KernelTable;
+class ViewState;
 
 /// The kernel table under its filters, and the run's other tables behind tabs.
 class TablePane : public QTabWidget {
     Q_OBJECT
 
 public:
-    explicit TablePane(QWidget* parent = nullptr);
-
-    /// `baseline` may be null, and `run` too. Unless `related`, the filter, the selection and the
-    /// kernels paired by hand are dropped.
-    void setRuns(const RunPtr& run, const RunPtr& baseline, bool related);
-
-    void setRunTables(std::vector<RunTable> tables);
+    explicit TablePane(ViewState* state);
 
     KernelTable* table() const { return m_table; }
     /// That of the current tab.
@@ -34,27 +27,20 @@ public:
     QAction* pairAction() const { return m_pair; }
     QAction* unpairAction() const { return m_unpair; }
 
-    void showKernels();
+    void showKernels() { setCurrentIndex(0); }
 
 private:
-    void applyControls();
+    void showSideTables();
     void updateActions();
     void chooseColumns();
 
-    /// The filter, narrowed to the one selected row.
-    std::optional<Filter> filterForSelection() const;
-    /// The two selected rows, if one was removed and the other added.
-    std::optional<KernelPairs::value_type> pairForSelection() const;
-    /// The one selected row, if it was paired by hand.
-    std::optional<KernelPairs::value_type> selectedHandPair() const;
-
+    ViewState* m_state;
     FilterBar* m_filterBar;
     KernelTable* m_table;
     QAction* m_columns;
     QAction* m_showOnly;
     QAction* m_pair;
     QAction* m_unpair;
-    Query m_query;
 };
 
 } // namespace rafter

@@ -15,25 +15,25 @@
 namespace rafter {
 namespace {
 
-struct Library {
+struct UsedLibrary {
     const char* name;
     const char* use;
     const char* licence;
 };
 
 constexpr std::array libraries{
-    Library{"Qt", "the window", "LGPL-3.0"},
-    Library{"Qt Charts", "bar charts", "GPL-3.0"},
-    Library{"QCustomPlot", "scatter plots", "GPL-3.0-or-later"},
-    Library{"protozero", "Nsight Compute reports", "BSD-2-Clause"},
-    Library{"JSON for Modern C++", "METADATA.json", "MIT"},
-    Library{"SQLite", "Nsight Systems exports", "public domain"},
-    Library{"zlib", "gzip", "Zlib"},
-    Library{"Zstandard", "zstd", "BSD-3-Clause"},
-    Library{"RE2", "filters", "BSD-3-Clause"},
-    Library{"CLI11", "the command line", "BSD-3-Clause"},
-    Library{"{fmt}", "formatting", "MIT"},
-    Library{"tl::expected", "errors", "CC0-1.0"},
+    UsedLibrary{"Qt", "the window", "LGPL-3.0"},
+    UsedLibrary{"Qt Charts", "bar charts", "GPL-3.0"},
+    UsedLibrary{"QCustomPlot", "scatter plots", "GPL-3.0-or-later"},
+    UsedLibrary{"protozero", "Nsight Compute reports", "BSD-2-Clause"},
+    UsedLibrary{"JSON for Modern C++", "METADATA.json", "MIT"},
+    UsedLibrary{"SQLite", "Nsight Systems exports", "public domain"},
+    UsedLibrary{"zlib", "gzip", "Zlib"},
+    UsedLibrary{"Zstandard", "zstd", "BSD-3-Clause"},
+    UsedLibrary{"RE2", "filters", "BSD-3-Clause"},
+    UsedLibrary{"CLI11", "the command line", "BSD-3-Clause"},
+    UsedLibrary{"{fmt}", "formatting", "MIT"},
+    UsedLibrary{"tl::expected", "errors", "CC0-1.0"},
 };
 
 QString librariesText() {

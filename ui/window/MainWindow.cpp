@@ -51,7 +51,8 @@ void setUpApplication() {
 MainWindow::MainWindow(RunLoader* loader)
     : m_loader(loader), m_settings(readSettings(QSettings())), m_banner(new Banner),
       m_pages(new QStackedWidget), m_workspace(new Workspace), m_opener(new Opener(loader, this)),
-      m_exporter(new Exporter(loader, m_workspace->tables(), m_workspace->charts(), this)) {
+      m_exporter(new Exporter(loader, m_workspace->state(), m_workspace->tables(),
+                              m_workspace->charts(), this)) {
     setAcceptDrops(true);
     m_pages->addWidget(new QWidget); // Shown while the first file loads.
     m_pages->addWidget(m_workspace);
@@ -99,7 +100,7 @@ void MainWindow::setTheme(Theme theme) {
 }
 
 void MainWindow::escape() {
-    auto* tables = m_workspace->tables();
+    auto* state = m_workspace->state();
     auto* search = qobject_cast<QLineEdit*>(focusWidget());
     if (m_loader->isLoading()) {
         m_loader->cancel();
@@ -107,11 +108,11 @@ void MainWindow::escape() {
         search->clear();
     } else if (m_banner->isVisible()) {
         m_banner->hide();
-    } else if (tables->table()->selectionModel()->hasSelection() &&
-               !tables->filterBar()->isAncestorOf(focusWidget())) {
-        tables->table()->clearSelection();
+    } else if (state->selection().count() > 0 &&
+               !m_workspace->tables()->filterBar()->isAncestorOf(focusWidget())) {
+        state->selectLines({});
     } else {
-        tables->filterBar()->setFilter({});
+        state->setFilter({});
     }
 }
 

@@ -1,7 +1,7 @@
 #include "ui/window/Menus.h"
 
-#include "ui/charts/panel/ChartPanel.h"
 #include "ui/charts/kinds/Charts.h"
+#include "ui/charts/panel/ChartPanel.h"
 #include "ui/details/DetailsPanel.h"
 #include "ui/export/Exporter.h"
 #include "ui/header/RunHeader.h"
@@ -24,6 +24,7 @@
 #include <QMenuBar>
 #include <QShortcut>
 #include <QTextEdit>
+#include <QUndoStack>
 
 namespace rafter {
 namespace {
@@ -90,7 +91,9 @@ public:
             event->accept();
             return true;
         }
-        return m_charts.exportChartAction()->shortcut() == key.keyCombination();
+        return m_charts.exportChartAction()->shortcut() == key.keyCombination() ||
+               (m_filterBar.isAncestorOf(m_window.focusWidget()) &&
+                (key.matches(QKeySequence::Undo) || key.matches(QKeySequence::Redo)));
     }
 
 private:
@@ -185,6 +188,9 @@ private:
 
     void addEditMenu() {
         auto* menu = topMenu("&Edit");
+        addWithKeys(menu, m_state.history()->createUndoAction(this, "&Undo"), "Ctrl+Z");
+        addWithKeys(menu, m_state.history()->createRedoAction(this, "&Redo"), "Ctrl+Shift+Z");
+        menu->addSeparator();
         const auto copy = [this](CopyFormat format) { tableInUse()->copyRows(format); };
         const QList copies{
             add(
@@ -212,8 +218,8 @@ private:
             m_isOpen);
         menu->addAction(m_tables.showOnlyAction());
         auto* clear = add(
-            menu, "C&lear Filters", {}, [this] { m_filterBar.setFilter({}); },
-            [this] { return m_filterBar.filter() != Filter{}; });
+            menu, "C&lear Filters", {}, [this] { m_state.setFilter({}); },
+            [this] { return m_state.choices().filter != Filter{}; });
         add(
             menu, "&Search Metrics", keys("Ctrl+Shift+F"),
             [this] {
@@ -235,10 +241,10 @@ private:
                 grouping, groupByLabel(by), QKeySequence(QString("Ctrl+%1").arg(index + 1)),
                 [this, by] {
                     m_tables.showKernels();
-                    m_filterBar.setGroupBy(by);
+                    m_state.setGroupBy(by);
                 },
-                [this, by] { return m_filterBar.groupBy() == by; },
-                [this, by] { return m_isOpen() && m_filterBar.canGroupBy(by); }));
+                [this, by] { return m_state.choices().by == by; },
+                [this, by] { return m_isOpen() && canGroupBy(m_state.query(), by); }));
         }
         auto* sorting = addLiveMenu(menu, "&Sort By", [this](QMenu* list) {
             for (int column = 0; column < std::ssize(m_table.columns()); ++column) {
@@ -327,6 +333,7 @@ private:
     RunLoader& m_loader = *m_window.loader();
     Opener& m_opener = *m_window.opener();
     Workspace& m_workspace = *m_window.workspace();
+    ViewState& m_state = *m_workspace.state();
     TablePane& m_tables = *m_workspace.tables();
     KernelTable& m_table = *m_tables.table();
     FilterBar& m_filterBar = *m_tables.filterBar();

@@ -6,7 +6,6 @@
 #include "ui/header/RunHeader.h"
 #include "ui/look/Labels.h"
 #include "ui/look/Layouts.h"
-#include "ui/table/FilterBar.h"
 #include "ui/table/TablePane.h"
 #include "ui/work/OpenRuns.h"
 
@@ -40,8 +39,8 @@ void setSecondShare(QSplitter& splitter, double share) {
 } // namespace
 
 Workspace::Workspace(QWidget* parent)
-    : QWidget(parent), m_header(new RunHeader), m_fixFirst(new FixFirstBar),
-      m_tables(new TablePane), m_charts(new ChartPanel), m_details(new DetailsPanel) {
+    : QWidget(parent), m_header(new RunHeader(m_state)), m_fixFirst(new FixFirstBar(m_state)),
+      m_tables(new TablePane(m_state)), m_charts(new ChartPanel), m_details(new DetailsPanel) {
     auto* top = new QFrame;
     setTone(top, "header");
     auto* topLayout = flushColumn(top);
@@ -53,24 +52,10 @@ Workspace::Workspace(QWidget* parent)
     m_across = makeSplitter(Qt::Horizontal, m_down, m_charts);
     layout->addWidget(m_across, 1);
 
-    auto* table = m_tables->table();
-    connect(table, &KernelTable::listingChanged, this, &Workspace::followListing);
-    connect(table, &KernelTable::rowsSelected, this, &Workspace::followSelection);
-    connect(m_charts, &ChartPanel::picked, this, [this, table](const ChartPick& pick) {
-        m_tables->showKernels();
-        table->selectLaunches({pick.entries, pick.baseEntries, {}}, pick.extend);
-    });
-    connect(m_fixFirst, &FixFirstBar::chosen, this, &Workspace::chooseFinding);
-    connect(m_details, &DetailsPanel::findingChosen, this, &Workspace::chooseFinding);
-    connect(m_details, &DetailsPanel::shown, this, &Workspace::changed);
-    const auto showRunNotes = [this, table] {
-        showPane(&WindowLayout::showsDetails);
-        table->clearSelection();
-    };
-    connect(m_header, &RunHeader::warningsClicked, this, showRunNotes);
-    connect(m_fixFirst, &FixFirstBar::allWanted, this, showRunNotes);
-    connect(m_charts, &ChartPanel::currentChartChanged, this,
-            [this](const QString& id) { m_layout.chart = id; });
+    connectCharts();
+    connectDetails();
+    connect(m_state, &ViewState::choicesChanged, this, &Workspace::changed);
+    connect(m_state, &ViewState::selectionChanged, this, &Workspace::changed);
     connect(m_across, &QSplitter::splitterMoved, this,
             [this] { m_layout.chartShare = secondShare(*m_across); });
     connect(m_down, &QSplitter::splitterMoved, this,
@@ -81,21 +66,16 @@ void Workspace::setRuns(const OpenRuns* runs, bool related) {
     const auto run = runs ? runs->current.run : nullptr;
     m_hasKernels = !run || !run->profile().launches.empty();
     m_charts->setGuard(runs ? runs->guard() : guardOf({}));
-    if (!related && m_tables->table()->query().run) {
+    if (!related && m_state->query().run) {
         m_charts->forgetCustomPeaks();
     }
-    m_tables->setRuns(run, runs && runs->baseline ? runs->baseline->run : nullptr, related);
-    if (run && !related) {
-        m_header->showRun(m_tables->table()->query(), nullptr);
-    } else if (!m_tables->table()->listing()) {
-        followListing();
-    }
+    m_state->setRuns(run, runs && runs->baseline ? runs->baseline->run : nullptr, related);
     showPanes();
 }
 
 bool Workspace::isBusy() const {
-    return m_tables->table()->isBusy() || m_notesJob->isBusy() || m_highlightJob->isBusy() ||
-           m_details->isBusy() || m_charts->isBusy();
+    return m_tables->table()->isBusy() || m_state->isBusy() || m_details->isBusy() ||
+           m_charts->isBusy();
 }
 
 WindowLayout Workspace::windowLayout() const {
@@ -137,92 +117,53 @@ void Workspace::focusNextPane() {
     next->setFocus(Qt::TabFocusReason);
 }
 
-void Workspace::followListing() {
-    const auto& query = m_tables->table()->query();
-    const auto listing = m_tables->table()->listing();
-    // While the filter is half typed, only the table says so.
-    if (!listing && query.run && query.run == m_notesQuery.run &&
-        query.baseline == m_notesQuery.baseline) {
-        return;
-    }
-    if (query.run) {
-        m_header->showRun(query, listing.get());
-    }
-    if (!listing) {
-        m_notesQuery = {};
-        m_notesJob->cancel();
-        feedCharts({query.run});
-        showNotes({});
-        return;
-    }
-    feedCharts({query.run, listing->entries, query.by, listing->comparison});
-    if (m_notesQuery.selectsSameAs(query)) {
-        return;
-    }
-    m_notesQuery = query;
-    m_chosenFinding.reset();
-    using Made = std::pair<RunNotes, std::vector<RunTable>>;
-    m_notesJob->start(
-        [listing](const std::stop_token& /*stop*/) {
-            return Made(notesOf(*listing), runTables(*listing));
-        },
-        [this](Made made) {
-            showNotes(std::move(made.first));
-            m_tables->setRunTables(std::move(made.second));
-        });
+void Workspace::connectCharts() {
+    connect(m_state, &ViewState::listingChanged, this, [this] {
+        const auto& listing = m_state->listing();
+        const auto by = m_state->query().by;
+        // A run that lacks the remembered chart opens with another, which is not the user's choice.
+        const QScopedValueRollback remembered(m_layout.chart);
+        m_charts->setInput(
+            listing ? ChartInput{listing->query.run, listing->entries, by, listing->comparison}
+                    : ChartInput{m_state->query().run});
+        if (std::exchange(m_breakdown, breakdownFor(by)) != breakdownFor(by)) {
+            auto options = m_charts->options();
+            options.breakdown = m_breakdown;
+            m_charts->setOptions(options);
+        }
+    });
+    connect(m_state, &ViewState::selectedLaunchesChanged, this, [this] {
+        m_charts->setSelection(m_state->selectedLaunches().entries,
+                               m_state->selectedLaunches().baseEntries);
+    });
+    connect(m_charts, &ChartPanel::picked, this, [this](const ChartPick& pick) {
+        m_state->selectLaunches({pick.entries, pick.baseEntries, {}}, pick.extend);
+    });
+    connect(m_charts, &ChartPanel::currentChartChanged, this,
+            [this](const QString& id) { m_layout.chart = id; });
 }
 
-void Workspace::feedCharts(ChartInput input) {
-    // A run that lacks the remembered chart opens with another, which is not the user's choice.
-    const QScopedValueRollback remembered(m_layout.chart);
-    const auto breakdown = breakdownFor(input.by);
-    m_charts->setInput(std::move(input));
-    if (std::exchange(m_breakdown, breakdown) != breakdown) {
-        auto options = m_charts->options();
-        options.breakdown = breakdown;
-        m_charts->setOptions(options);
-    }
-}
-
-void Workspace::followSelection() {
-    auto* table = m_tables->table();
-    const auto selection = table->selection();
-    const auto chosen = table->isPickPending() ? std::nullopt : std::exchange(m_chosenFinding, {});
-    m_fixFirst->setChosen(chosen);
-    m_details->setSelection(selection, chosen ? std::optional(m_findings[*chosen]) : std::nullopt);
-    if (selection.ranges.empty()) {
-        m_highlightJob->cancel();
-        m_charts->setSelection({});
-    } else {
-        m_highlightJob->start(
-            [selection](const std::stop_token& /*stop*/) {
-                return LaunchPick{selection.entries(false), selection.entries(true), {}};
-            },
-            [this](const LaunchPick& pick) {
-                m_charts->setSelection(pick.entries, pick.baseEntries);
-            });
-    }
-    emit changed();
-}
-
-void Workspace::showNotes(RunNotes notes) {
-    m_chosenFinding.reset();
-    m_findings = notes.findings;
-    m_fixFirst->setFindings(m_findings, notes.hasKernels);
-    m_details->setRunNotes(std::move(notes));
-}
-
-void Workspace::chooseFinding(std::size_t index) {
-    // Until the new findings arrive, those on show may be of another run.
-    if (m_notesJob->isBusy() || !m_notesQuery.selectsSameAs(m_tables->table()->query())) {
-        return;
-    }
-    showPane(&WindowLayout::showsDetails);
-    m_tables->showKernels();
-    m_tables->filterBar()->setGroupBy(GroupBy::Kernel);
-    m_tables->table()->selectLaunches({.kernels = m_findings[index].kernels});
-    m_tables->table()->setFocus();
-    m_chosenFinding = index;
+void Workspace::connectDetails() {
+    connect(m_state, &ViewState::notesChanged, this,
+            [this] { m_details->setRunNotes(m_state->notes()); });
+    connect(m_state, &ViewState::selectionChanged, this, [this] {
+        const auto chosen = m_state->chosenFinding();
+        m_details->setSelection(m_state->selection(),
+                                chosen ? std::optional(m_state->notes()->findings[*chosen])
+                                       : std::nullopt);
+    });
+    connect(m_state, &ViewState::findingChosen, this, [this] {
+        showPane(&WindowLayout::showsDetails);
+        m_tables->table()->setFocus();
+    });
+    connect(m_details, &DetailsPanel::findingChosen, m_state, &ViewState::chooseFinding);
+    connect(m_details, &DetailsPanel::shown, this, &Workspace::changed);
+    const auto showRunNotes = [this] {
+        showPane(&WindowLayout::showsDetails);
+        m_state->selectLines({});
+    };
+    connect(m_header, &RunHeader::warningsClicked, this, showRunNotes);
+    connect(m_fixFirst, &FixFirstBar::allWanted, this, showRunNotes);
 }
 
 void Workspace::showPanes() {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/charts/ChartInput.h"
-#include "ui/details/FindingsText.h"
 #include "ui/window/Settings.h"
+#include "ui/work/ViewState.h"
 
 class QSplitter;
 
@@ -15,7 +15,7 @@ class RunHeader;
 class TablePane;
 struct OpenRuns;
 
-/// The views of the open runs, kept in step: one filter and one selection for all.
+/// Lays out the views of the open runs around the one ViewState that they share.
 class Workspace : public QWidget {
     Q_OBJECT
 
@@ -36,6 +36,7 @@ public:
     /// Moves the keyboard on to the table, the details or the charts.
     void focusNextPane();
 
+    ViewState* state() const { return m_state; }
     RunHeader* header() const { return m_header; }
     TablePane* tables() const { return m_tables; }
     ChartPanel* charts() const { return m_charts; }
@@ -46,12 +47,11 @@ signals:
     void changed();
 
 private:
-    void followListing();
-    void feedCharts(ChartInput input);
-    void followSelection();
-    void showNotes(RunNotes notes);
-    void chooseFinding(std::size_t index);
+    void connectCharts();
+    void connectDetails();
     void showPanes();
+
+    ViewState* m_state = new ViewState(this);
 
     RunHeader* m_header;
     FixFirstBar* m_fixFirst;
@@ -60,14 +60,10 @@ private:
     DetailsPanel* m_details;
     QSplitter* m_across;
     QSplitter* m_down;
-    LatestJob* m_notesJob = new LatestJob(this);
-    LatestJob* m_highlightJob = new LatestJob(this);
+
     WindowLayout m_layout;
     bool m_hasKernels = true;
     BreakdownBy m_breakdown = BreakdownBy::Category; ///< As the table's grouping implies.
-    Query m_notesQuery;
-    std::vector<Finding> m_findings;
-    std::optional<std::size_t> m_chosenFinding;
 };
 
 } // namespace rafter

@@ -135,7 +135,7 @@ private slots:
                     .accessibleDescription()
                     .startsWith("Shortest 100 ns · median 125 ns · mean 138 ns · longest 200 ns"));
         const auto counts =
-            durationSpread(detailsOf(driven.table().selection()).subjects[0]).counts;
+            durationSpread(detailsOf(driven.state().selection()).subjects[0]).counts;
         QCOMPARE(counts.front(), 2U);
         QCOMPARE(counts[counts.size() / 2], 1U);
         QCOMPARE(counts.back(), 1U);

@@ -86,6 +86,7 @@ public:
         return *found;
     }
 
+    ViewState& state() const { return *window.workspace()->state(); }
     KernelTable& table() const { return *window.workspace()->tables()->table(); }
     QString findings() const { return find<QTextBrowser>("findings").toPlainText(); }
     QString figures() const { return find<QWidget>("figures").accessibleDescription(); }

@@ -1,6 +1,5 @@
 // Times what a person does in the window, on the profile given as the argument.
 
-#include "ui/table/FilterBar.h"
 #include "ui/table/TablePane.h"
 #include "ui/window/MainWindow.h"
 #include "ui/window/Opener.h"
@@ -42,7 +41,9 @@ void measure(const MainWindow& window, const char* name, const std::function<voi
     for (int idleTurns = 0; idleTurns < 2; idleTurns = window.isIdle() ? idleTurns + 1 : 0) {
         QThread::usleep(200);
         step([] { QApplication::processEvents(); });
-        if (tableMs < 0 && !window.loader()->isLoading() &&
+        if (tableMs < 0 && !window.loader()->isLoading() && window.workspace()->state()->rows() &&
+            window.workspace()->state()->rows()->listing->query ==
+                window.workspace()->state()->query() &&
             !window.workspace()->tables()->table()->isBusy()) {
             tableMs = wall.elapsed();
         }
@@ -69,7 +70,7 @@ int main(int argc, char** argv) {
     window.show();
     QApplication::processEvents();
     auto& table = *window.workspace()->tables()->table();
-    auto& filters = *window.workspace()->tables()->filterBar();
+    auto& state = *window.workspace()->state();
 
     std::puts("| action | longest pause (ms) | table (ms) | all views (ms) |\n|---|--:|--:|--:|");
     measure(window, "open", [&] { window.opener()->open(paths); });
@@ -81,16 +82,16 @@ int main(int argc, char** argv) {
     measure(window, "select a kernel", [&] { table.selectRow(0); });
     measure(window, "sort kernels by name", [&] { table.sortBy(0); });
     measure(window, "sort kernels by a metric", [&] { table.sortBy(lastColumn()); });
-    measure(window, "filter", [&] { filters.setFilter({.kernelRegex = "1"}); });
-    measure(window, "clear the filter", [&] { filters.setFilter({}); });
-    measure(window, "group by category", [&] { filters.setGroupBy(GroupBy::Category); });
-    measure(window, "group by range", [&] { filters.setGroupBy(GroupBy::Range); });
-    measure(window, "group by launch", [&] { filters.setGroupBy(GroupBy::Launch); });
+    measure(window, "filter", [&] { state.setFilter({.kernelRegex = "1"}); });
+    measure(window, "clear the filter", [&] { state.setFilter({}); });
+    measure(window, "group by category", [&] { state.setGroupBy(GroupBy::Category); });
+    measure(window, "group by range", [&] { state.setGroupBy(GroupBy::Range); });
+    measure(window, "group by launch", [&] { state.setGroupBy(GroupBy::Launch); });
     measure(window, "sort launches by time", [&] { table.sortBy(2); });
     measure(window, "sort launches by name", [&] { table.sortBy(0); });
     measure(window, "scroll to the last launch", [&] { table.scrollToBottom(); });
     measure(window, "select all launches", [&] { table.selectAll(); });
-    measure(window, "group by kernel", [&] { filters.setGroupBy(GroupBy::Kernel); });
+    measure(window, "group by kernel", [&] { state.setGroupBy(GroupBy::Kernel); });
     loader.reload();
     measure(window, "cancel a load", [&] { window.escape(); });
     return 0;

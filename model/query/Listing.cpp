@@ -1,6 +1,23 @@
-#include "ui/table/Listing.h"
+#include "model/query/Listing.h"
 
 namespace rafter {
+
+bool canGroupBy(const Query& query, GroupBy by) {
+    if (!query.run || query.baseline) {
+        return by == GroupBy::Kernel;
+    }
+    const auto& profile = query.run->profile();
+    switch (by) {
+    case GroupBy::Config:
+        return !profile.configs.empty();
+    case GroupBy::Range:
+        return !profile.ranges.empty();
+    case GroupBy::Operator:
+        return !profile.operators.empty();
+    default:
+        return true;
+    }
+}
 
 Result<ListingPtr> makeListing(const Query& query) {
     auto listing = std::make_shared<Listing>();

@@ -1,7 +1,10 @@
-#include "ui/table/ArrangeRows.h"
+#include "model/query/ArrangeRows.h"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <numeric>
+#include <unordered_map>
 
 namespace rafter {
 namespace {
@@ -21,8 +24,8 @@ RowKey mix(RowKey seed, std::string_view text) {
 /// Replaces each text by its place in alphabetical order, so that all columns sort as numbers.
 class TextRanks {
 public:
-    double add(const QString& text) {
-        return static_cast<double>(m_ids.emplace(text.toCaseFolded(), m_ids.size()).first->second);
+    double add(std::string text) {
+        return static_cast<double>(m_ids.emplace(std::move(text), m_ids.size()).first->second);
     }
 
     void replaceIds(std::vector<double>& values) const {
@@ -37,7 +40,7 @@ public:
     }
 
 private:
-    std::map<QString, std::size_t> m_ids;
+    std::map<std::string, std::size_t> m_ids;
 };
 
 class Arranger {
@@ -50,48 +53,49 @@ public:
         }
     }
 
-    Rows arrange() && {
+    ListedRows arrange() && {
         const auto& listing = *m_rows.listing;
         append(listing.comparison ? pairRows() : topGroups(listing.grouping), 0);
         return std::move(m_rows);
     }
 
 private:
-    void append(std::vector<Row> siblings, std::uint16_t depth) {
+    void append(std::vector<ListedRow> siblings, std::uint16_t depth) {
         for (auto& row : siblings) {
             row.depth = depth;
         }
         sort(siblings);
         for (auto row : siblings) {
             const bool beginsOpen = !subranges(row).empty();
-            if (row.branch == Row::Branch::Closed &&
+            if (row.branch == ListedRow::Branch::Closed &&
                 beginsOpen != m_arrangement.toggled.contains(row.key)) {
-                row.branch = Row::Branch::Open;
+                row.branch = ListedRow::Branch::Open;
             }
             m_rows.lines.push_back(row);
-            if (row.branch == Row::Branch::Open && !m_stop.stop_requested()) {
+            if (row.branch == ListedRow::Branch::Open && !m_stop.stop_requested()) {
                 append(childrenOf(row), depth + 1);
             }
         }
     }
 
-    std::vector<Row> pairRows() const {
-        std::vector<Row> rows;
+    std::vector<ListedRow> pairRows() const {
+        std::vector<ListedRow> rows;
         for (const auto& pair : m_rows.listing->comparison->rows) {
-            rows.push_back(
-                {.key = mix(0, pair.name),
-                 .item = static_cast<std::uint32_t>(rows.size()),
-                 .kind = Row::Kind::Pair,
-                 .branch = pair.base && pair.other ? Row::Branch::Closed : Row::Branch::Leaf});
+            rows.push_back({.key = mix(0, pair.name),
+                            .item = static_cast<std::uint32_t>(rows.size()),
+                            .kind = ListedRow::Kind::Pair,
+                            .branch = pair.base && pair.other ? ListedRow::Branch::Closed
+                                                              : ListedRow::Branch::Leaf});
         }
         return rows;
     }
 
     /// The groups with no parent. The others are kept for subranges().
-    std::vector<Row> topGroups(std::shared_ptr<const Grouping> grouping, RowKey parentKey = 0) {
+    std::vector<ListedRow> topGroups(std::shared_ptr<const Grouping> grouping,
+                                     RowKey parentKey = 0) {
         const auto index = static_cast<std::uint32_t>(m_rows.groupings.size());
         const auto& added = *m_rows.groupings.emplace_back(std::move(grouping));
-        std::vector<Row> rows;
+        std::vector<ListedRow> rows;
         rows.reserve(added.groups.size());
         for (std::uint32_t item = 0; item < added.groups.size(); ++item) {
             const auto& group = added.groups[item];
@@ -101,10 +105,11 @@ private:
             }
             const bool leaf = added.by <= GroupBy::Launch && count == 1;
             auto& siblings = group.parent == none ? rows : m_subranges[group.parent];
-            siblings.push_back({.key = keyOf(added, group, parentKey),
-                                .grouping = index,
-                                .item = item,
-                                .branch = leaf ? Row::Branch::Leaf : Row::Branch::Closed});
+            siblings.push_back(
+                {.key = keyOf(added, group, parentKey),
+                 .grouping = index,
+                 .item = item,
+                 .branch = leaf ? ListedRow::Branch::Leaf : ListedRow::Branch::Closed});
         }
         return rows;
     }
@@ -122,16 +127,19 @@ private:
         return grouping.by == GroupBy::Config ? mix(~key, launches.config[entry]) : key;
     }
 
-    std::span<const Row> subranges(const Row& row) const {
+    std::span<const ListedRow> subranges(const ListedRow& row) const {
         const auto found = row.grouping == 0 ? m_subranges.find(row.item) : m_subranges.end();
-        return found == m_subranges.end() ? std::span<const Row>() : found->second;
+        return found == m_subranges.end() ? std::span<const ListedRow>() : found->second;
     }
 
-    std::vector<Row> childrenOf(const Row& row) {
-        if (row.kind == Row::Kind::Pair) {
-            return {
-                {.key = mix(row.key, "baseline"), .item = row.item, .kind = Row::Kind::Baseline},
-                {.key = mix(row.key, "current"), .item = row.item, .kind = Row::Kind::Current}};
+    std::vector<ListedRow> childrenOf(const ListedRow& row) {
+        if (row.kind == ListedRow::Kind::Pair) {
+            return {{.key = mix(row.key, "baseline"),
+                     .item = row.item,
+                     .kind = ListedRow::Kind::Baseline},
+                    {.key = mix(row.key, "current"),
+                     .item = row.item,
+                     .kind = ListedRow::Kind::Current}};
         }
         const auto by = m_rows.groupingOf(row).by;
         const auto all = m_rows.currentEntries(row);
@@ -149,16 +157,9 @@ private:
         return children;
     }
 
-    double numberOf(const Column& column, const Row& row) const {
-        const auto number = column.quickNumber && row.kind == Row::Kind::Group
-                                ? column.quickNumber(m_rows.run(), m_rows.currentEntries(row))
-                                : column.cell(RowFacts(m_rows, row)).number;
-        return number.value_or(missing);
-    }
-
     /// Rows with the same likeness have the same text in every column. Single launches do if they
     /// share their kernel and their variant, and there may be millions of them.
-    std::uint64_t likenessOf(const Row& row) const {
+    std::uint64_t likenessOf(const ListedRow& row) const {
         if (!isLaunch(row)) {
             return row.key;
         }
@@ -166,49 +167,49 @@ private:
         return mix(m_kernelKeys[m_rows.groupOf(row).key], m_rows.run().variant(entry));
     }
 
-    bool isLaunch(const Row& row) const {
-        return row.kind == Row::Kind::Group && m_rows.groupingOf(row).by == GroupBy::Launch;
+    bool isLaunch(const ListedRow& row) const {
+        return row.kind == ListedRow::Kind::Group && m_rows.groupingOf(row).by == GroupBy::Launch;
     }
 
-    std::vector<double> sortValues(const Column& column, const std::vector<Row>& rows) const {
+    std::vector<double> sortValues(const RowOrder& order,
+                                   const std::vector<ListedRow>& rows) const {
         // Under their kernel, launches are named by their number.
-        const bool byEntry = column.id == "name" && rows[0].depth > 0 && isLaunch(rows[0]);
+        const bool byEntry = order.column == "name" && rows[0].depth > 0 && isLaunch(rows[0]);
         TextRanks ranks;
         std::unordered_map<std::uint64_t, double> textIds;
         std::vector<double> values(rows.size(), missing);
         for (std::size_t index = 0; index < rows.size() && !m_stop.stop_requested(); ++index) {
             const auto& row = rows[index];
-            if (column.numeric || byEntry) {
-                values[index] =
-                    byEntry ? m_rows.currentEntries(row).front() : numberOf(column, row);
+            if (order.number || byEntry) {
+                values[index] = byEntry ? m_rows.currentEntries(row).front()
+                                        : order.number(m_rows, row).value_or(missing);
                 continue;
             }
             const auto [id, added] = textIds.try_emplace(likenessOf(row), missing);
             if (added) {
-                const auto cell = column.cell(RowFacts(m_rows, row));
-                const bool blank = cell.text.isEmpty() || cell.tone == Cell::Tone::Muted;
-                id->second = blank ? missing : ranks.add(cell.text);
+                auto text = order.text(m_rows, row);
+                id->second = text.empty() ? missing : ranks.add(std::move(text));
             }
             values[index] = id->second;
         }
-        if (!column.numeric && !byEntry) {
+        if (!order.number && !byEntry) {
             ranks.replaceIds(values);
         }
         return values;
     }
 
-    void sort(std::vector<Row>& rows) const {
-        if (!m_arrangement.sortBy || rows.empty() || rows[0].kind == Row::Kind::Baseline) {
+    void sort(std::vector<ListedRow>& rows) const {
+        if (!m_arrangement.order || rows.empty() || rows[0].kind == ListedRow::Kind::Baseline) {
             return;
         }
-        const auto values = sortValues(*m_arrangement.sortBy, rows);
+        const auto values = sortValues(*m_arrangement.order, rows);
         std::vector<std::pair<double, std::uint32_t>> order(rows.size());
-        const double direction = m_arrangement.ascending ? 1 : -1;
+        const double direction = m_arrangement.order->ascending ? 1 : -1;
         for (std::uint32_t index = 0; index < rows.size(); ++index) {
             order[index] = {known(direction * values[index]).value_or(HUGE_VAL), index};
         }
         std::ranges::sort(order);
-        std::vector<Row> sorted;
+        std::vector<ListedRow> sorted;
         sorted.reserve(rows.size());
         for (const auto& [value, index] : order) {
             sorted.push_back(rows[index]);
@@ -218,16 +219,18 @@ private:
 
     const Arrangement& m_arrangement;
     std::stop_token m_stop;
-    Rows m_rows;
+    ListedRows m_rows;
     std::vector<RowKey> m_kernelKeys;
-    std::unordered_map<std::uint32_t, std::vector<Row>> m_subranges; ///< By the parent's group.
+    std::unordered_map<std::uint32_t, std::vector<ListedRow>>
+        m_subranges; ///< By the parent's group.
 };
 
 } // namespace
 
 RowsPtr arrangeRows(ListingPtr listing, const Arrangement& arrangement,
                     const std::stop_token& stop) {
-    return std::make_shared<const Rows>(Arranger(std::move(listing), arrangement, stop).arrange());
+    return std::make_shared<const ListedRows>(
+        Arranger(std::move(listing), arrangement, stop).arrange());
 }
 
 } // namespace rafter

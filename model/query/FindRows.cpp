@@ -1,4 +1,4 @@
-#include "ui/table/FindRows.h"
+#include "model/query/FindRows.h"
 
 #include <algorithm>
 #include <climits>
@@ -31,7 +31,7 @@ std::size_t countMarked(Entries entries, const std::vector<bool>& marks) {
 
 } // namespace
 
-std::vector<RowKey> rowsHolding(const Rows& rows, const LaunchPick& pick) {
+std::vector<RowKey> rowsHolding(const ListedRows& rows, const LaunchPick& pick) {
     const auto& baseline = rows.listing->query.baseline;
     const auto picked = pickedInCurrentRun(rows.run().profile(), pick);
     const auto pickedBase =
@@ -46,17 +46,18 @@ std::vector<RowKey> rowsHolding(const Rows& rows, const LaunchPick& pick) {
         const auto current = rows.currentEntries(row);
         const auto base = rows.baselineEntries(row);
         const auto held = countMarked(current, picked) + countMarked(base, pickedBase);
-        if (held == current.size() + base.size() || (held > 0 && row.kind == Row::Kind::Pair)) {
+        if (held == current.size() + base.size() ||
+            (held > 0 && row.kind == ListedRow::Kind::Pair)) {
             wholeDepth = row.depth;
             keys.push_back(row.key);
-        } else if (held > 0 && row.branch != Row::Branch::Open) {
+        } else if (held > 0 && row.branch != ListedRow::Branch::Open) {
             keys.push_back(row.key);
         }
     }
     return keys;
 }
 
-std::vector<LineRange> linesWithKeys(const Rows& rows, std::vector<RowKey> keys) {
+std::vector<LineRange> linesWithKeys(const ListedRows& rows, std::vector<RowKey> keys) {
     std::ranges::sort(keys);
     std::vector<LineRange> ranges;
     for (int line = 0; line < std::ssize(rows.lines) && !keys.empty(); ++line) {

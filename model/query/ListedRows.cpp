@@ -1,27 +1,27 @@
-#include "ui/table/Rows.h"
+#include "model/query/ListedRows.h"
 
 namespace rafter {
 
-Entries Rows::currentEntries(const Row& row) const {
-    if (row.kind == Row::Kind::Group) {
+Entries ListedRows::currentEntries(const ListedRow& row) const {
+    if (row.kind == ListedRow::Kind::Group) {
         return groupingOf(row).entries(row.item);
     }
     const auto& side = pairOf(row).other;
-    return side && row.kind != Row::Kind::Baseline ? Entries(side->entries) : Entries();
+    return side && row.kind != ListedRow::Kind::Baseline ? Entries(side->entries) : Entries();
 }
 
-Entries Rows::baselineEntries(const Row& row) const {
-    if (row.kind == Row::Kind::Group || row.kind == Row::Kind::Current) {
+Entries ListedRows::baselineEntries(const ListedRow& row) const {
+    if (row.kind == ListedRow::Kind::Group || row.kind == ListedRow::Kind::Current) {
         return {};
     }
     const auto& side = pairOf(row).base;
     return side ? Entries(side->entries) : Entries();
 }
 
-std::vector<Part> Rows::parts(const Row& row) const {
-    std::vector<Part> found{{listing->query.baseline, baselineEntries(row)},
-                            {listing->query.run, currentEntries(row)}};
-    std::erase_if(found, [](const Part& part) { return part.entries.empty(); });
+std::vector<RunEntries> ListedRows::parts(const ListedRow& row) const {
+    std::vector<RunEntries> found{{listing->query.baseline, baselineEntries(row)},
+                                  {listing->query.run, currentEntries(row)}};
+    std::erase_if(found, [](const RunEntries& part) { return part.entries.empty(); });
     return found;
 }
 
@@ -33,8 +33,8 @@ std::size_t RowSelection::count() const {
     return total;
 }
 
-std::vector<Row> RowSelection::lines(std::size_t limit) const {
-    std::vector<Row> found;
+std::vector<ListedRow> RowSelection::lines(std::size_t limit) const {
+    std::vector<ListedRow> found;
     for (const auto& range : ranges) {
         for (int line = range.first; line <= range.last && found.size() < limit; ++line) {
             found.push_back(rows->lines[line]);

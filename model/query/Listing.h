@@ -15,10 +15,12 @@ struct Query {
     GroupBy by = GroupBy::Kernel;
     KernelPairs pairs;
 
+    bool hasRunsOf(const Query& other) const {
+        return run == other.run && baseline == other.baseline;
+    }
     /// Whether the two differ at most in their grouping.
     bool selectsSameAs(const Query& other) const {
-        return run == other.run && baseline == other.baseline && filter == other.filter &&
-               pairs == other.pairs;
+        return hasRunsOf(other) && filter == other.filter && pairs == other.pairs;
     }
     bool operator==(const Query&) const = default;
 };
@@ -34,6 +36,8 @@ struct Listing {
 
 using ListingPtr = std::shared_ptr<const Listing>;
 
+/// Whether the query's runs have what it takes to group them so.
+bool canGroupBy(const Query& query, GroupBy by);
 /// Fails on a bad filter, and on runs that cannot be compared.
 Result<ListingPtr> makeListing(const Query& query);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/table/Rows.h"
+#include "model/query/ListedRows.h"
 
 namespace rafter {
 
@@ -12,9 +12,9 @@ struct LaunchPick {
 };
 
 /// The outermost lines that hold only picked launches, and the innermost that hold some.
-std::vector<RowKey> rowsHolding(const Rows& rows, const LaunchPick& pick);
+std::vector<RowKey> rowsHolding(const ListedRows& rows, const LaunchPick& pick);
 
 /// Where the rows with these keys are now.
-std::vector<LineRange> linesWithKeys(const Rows& rows, std::vector<RowKey> keys);
+std::vector<LineRange> linesWithKeys(const ListedRows& rows, std::vector<RowKey> keys);
 
 } // namespace rafter

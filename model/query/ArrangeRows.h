@@ -1,16 +1,25 @@
 #pragma once
 
-#include "ui/table/Column.h"
+#include "model/query/ListedRows.h"
 
+#include <functional>
 #include <set>
 #include <stop_token>
 
 namespace rafter {
 
+/// An order by one column, which gives each row a number or else a text. Missing and empty come
+/// last.
+struct RowOrder {
+    std::string column;
+    bool ascending = false;
+    std::function<std::optional<double>(const ListedRows&, const ListedRow&)> number;
+    std::function<std::string(const ListedRows&, const ListedRow&)> text;
+};
+
 struct Arrangement {
     /// Empty for the listing's own order: longest first.
-    std::optional<Column> sortBy;
-    bool ascending = false;
+    std::optional<RowOrder> order;
     /// The rows that are not as they began: ranges begin open, and all else closed.
     std::set<RowKey> toggled;
 };

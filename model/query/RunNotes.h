@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/analysis/findings/Finding.h"
+#include "model/export/TextTable.h"
+#include "model/query/Listing.h"
+
+namespace rafter {
+
+/// A table beside that of the kernels.
+struct SideTable {
+    std::string title;
+    TextTable table;
+};
+
+/// What is said of a listing as a whole.
+struct RunNotes {
+    std::string comparison; ///< Empty unless two runs are compared.
+    std::vector<Warning> warnings;
+    std::vector<Finding> findings;
+    std::string collectCommand; ///< Empty if the run has counters.
+    bool hasKernels = false;
+    std::vector<SideTable> tables; ///< Only those that have rows.
+};
+
+RunNotes notesOf(const Listing& listing);
+
+} // namespace rafter

@@ -1,0 +1,139 @@
+#include "tests/ui/window/DrivenWindow.h"
+#include "ui/charts/panel/ChartPanel.h"
+#include "ui/record/RecordDialog.h"
+#include "ui/work/Samples.h"
+
+#include <QDropEvent>
+#include <QMimeData>
+#include <QSignalSpy>
+
+using namespace rafter;
+using namespace rafter::test;
+
+class OpeningTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { setUpTestApplication(); }
+    void init() { QSettings().clear(); }
+
+    void offersSamplesAloneAndTogether() {
+        for (const auto* name : {"workload-x-tuned.rafter", "workload-x-naive.rafter",
+                                 "net.ncu-repz", "net.pt.trace.json.gz", "y-naive.rafter"}) {
+            writeScratch(std::string("samples/") + name, "");
+        }
+        const auto samples = samplesIn(scratch("samples"));
+        QStringList lines;
+        for (const auto& found : samples) {
+            lines << found.title + ", " + found.kind;
+        }
+        QCOMPARE(lines, QStringList({"net, Nsight Compute report", "net, PyTorch trace",
+                                     "net, Trace with counters", "y-naive, Rafter recording",
+                                     "workload-x-naive, Rafter recording",
+                                     "workload-x-tuned, Rafter recording",
+                                     "workload-x: naive against tuned, Comparison"}));
+        QCOMPARE(samples.back().runs.baseline->source.path.filename(), "workload-x-naive.rafter");
+    }
+
+    void aFailedOrCancelledLoadLeavesTheProfile() {
+        DrivenWindow driven({writeRun("open.rafter", {{"k", 1000}})});
+        driven.click("k");
+        driven.open({fromPath(writeScratch("<b>empty.csv", ""))});
+        QVERIFY(driven.banner().contains("<b>empty.csv: "));
+        QCOMPARE(driven.selectedNames(), QStringList{"k"});
+
+        const QSignalSpy opened(&driven.loader, &RunLoader::opened);
+        driven.window.opener()->open({sample("unet3d.ncu-repz")});
+        QVERIFY(driven.loader.isLoading());
+        QTest::keyClick(&driven.table(), Qt::Key_Escape);
+        QVERIFY(!driven.loader.isLoading());
+        // The next load runs after the cancelled one has ended.
+        driven.press(Qt::Key_F5);
+        QCOMPARE(opened.size(), 1);
+        QCOMPARE(driven.selectedNames(), QStringList{"k"});
+    }
+
+    void readsTheOpenFileAnotherWayAfterAFailedLoad() {
+        DrivenWindow driven({writeRun("open.rafter", {{"k", 1000}})});
+        driven.open({scratch("absent.csv")});
+        driven.trigger("Decimal Comma");
+        QCOMPARE(driven.banner(), "");
+        QCOMPARE(driven.loader.runs()->current.source.reading.decimalMark, DecimalMark::Comma);
+    }
+
+    void labelsNamesakesByTheirFolders() {
+        DrivenWindow driven({writeRun("old/run.rafter", {{"k", 2000}})});
+        driven.trigger("Compare With…");
+        driven.answerFileDialog(writeRun("new/run.rafter", {{"k", 1000}}));
+        QCOMPARE(driven.window.windowTitle(), "old/run → new/run");
+        driven.trigger("Swap Runs");
+        QCOMPARE(driven.window.windowTitle(), "new/run → old/run");
+    }
+
+    void closingWithAHalfTypedFilterEmptiesTheViews() {
+        DrivenWindow driven({sample("kernels-before.ncu-repz")});
+        driven.press(Qt::Key_F, Qt::ControlModifier);
+        driven.type("(");
+        driven.press(Qt::Key_W, Qt::ControlModifier);
+        QVERIFY(!driven.window.workspace()->charts()->exportChartAction()->isEnabled());
+    }
+
+    void keepsCustomPeaksUntilAnUnrelatedFileOpens() {
+        DrivenWindow driven;
+        auto& charts = *driven.window.workspace()->charts();
+        charts.setOptions({.peaks = {2e12}});
+        driven.open({writeRun("one.rafter", {{"k", 1000}})});
+        driven.press(Qt::Key_F5);
+        QCOMPARE(charts.options().peaks.dramBytesPerS, 2e12);
+        driven.open({writeRun("another.rafter", {{"k", 1000}})});
+        QVERIFY(!charts.options().peaks.dramBytesPerS);
+    }
+
+    void reloadsAChangedFileKeepingTheSelection() {
+        DrivenWindow driven({writeRun("live.rafter", {{"a", 3000}, {"b", 2000}})});
+        driven.click("b");
+        writeRun("live.rafter", {{"new", 9000}, {"b", 8000}, {"a", 1000}});
+        QTRY_COMPARE_WITH_TIMEOUT(driven.names(), QStringList({"new", "b", "a"}), 60'000);
+        QCOMPARE(driven.selectedNames(), QStringList{"b"});
+    }
+
+    void opensDroppedFiles() {
+        DrivenWindow driven;
+        QMimeData files;
+        files.setUrls({QUrl::fromLocalFile(writeRun("dropped.rafter", {{"k", 1000}}))});
+        QDragEnterEvent enter({9, 9}, Qt::CopyAction | Qt::MoveAction, &files, Qt::LeftButton, {});
+        QApplication::sendEvent(&driven.window, &enter);
+        QDropEvent drop({9, 9}, Qt::CopyAction | Qt::MoveAction, &files, Qt::LeftButton, {});
+        QApplication::sendEvent(&driven.window, &drop);
+        driven.settle();
+        QCOMPARE(driven.names(), QStringList{"k"});
+        QCOMPARE(drop.dropAction(), Qt::CopyAction);
+    }
+
+    void addsCountersToATrace() {
+        DrivenWindow driven({sample("unet3d.pt.trace.json.gz")});
+        QCOMPARE(DrivenWindow::columnOf(driven.table(), "Bound"), -1);
+        driven.trigger("Add Counters…");
+        driven.answerFileDialog(sample("unet3d.ncu-repz"));
+        QVERIFY(driven.figures().startsWith("4.63 ms kernel time\n625 launches"));
+        QVERIFY(driven.figures().contains("% has counters"));
+        QVERIFY(DrivenWindow::texts(driven.table(), "Bound").value(0, "–") != "–");
+    }
+
+    void opensWhatWasRecorded() {
+        DrivenWindow driven;
+        driven.trigger("Record…");
+        auto& dialog = driven.find<RecordDialog>();
+        QVERIFY(dialog.isVisible());
+        const auto first = writeRun("take-1.rafter", {{"k", 4e5}});
+        emit dialog.recorded(first);
+        driven.settle();
+        QCOMPARE(driven.cell("k", "Time"), "400 µs");
+        emit dialog.recordedAgain(first, writeRun("take-2.rafter", {{"k", 1e5}}));
+        driven.settle();
+        QCOMPARE(driven.cell("k", "Change"), "−75.0 %");
+    }
+};
+
+QTEST_MAIN(OpeningTest)
+#include "OpeningTest.moc"
