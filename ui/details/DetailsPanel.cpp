@@ -39,6 +39,10 @@ DetailsPanel::DetailsPanel(QWidget* parent)
         }
     });
     connect(m_findings, &Page::linkFollowed, this, [this](const QString& target) {
+        if (target.startsWith(explanationLinkPrefix)) {
+            emit explanationWanted(target.mid(explanationLinkPrefix.size()));
+            return;
+        }
         emit findingChosen(target.mid(findingLinkPrefix.size()).toUInt());
     });
 }

@@ -36,6 +36,7 @@ public:
 signals:
     /// Indexes the findings of the run's notes.
     void findingChosen(std::size_t index);
+    void explanationWanted(const QString& findingId);
     void shown();
 
 private:

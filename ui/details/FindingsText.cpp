@@ -18,6 +18,7 @@ QString findingText(const Finding& finding, const QString& title, const QString&
     if (!kernels.isEmpty()) {
         html += " &nbsp;" + muted(kernels);
     }
+    html += " &nbsp;" + link(explanationLinkPrefix + toQString(finding.id), "Explain");
     return paragraph(html + "<br>" + plain(finding.evidence) + "<br>" + muted("Try: ") +
                      plain(finding.advice));
 }

@@ -10,6 +10,8 @@ namespace rafter {
 
 /// A link to this and a number stands for that finding of the run.
 inline const QString findingLinkPrefix = "finding:";
+/// A link to this and a finding's id leads to the manual.
+inline const QString explanationLinkPrefix = "explain:";
 
 /// The run's warnings, and its findings with evidence and advice.
 QString runText(const RunNotes& notes);

@@ -29,7 +29,7 @@ QString fittedNames(const QStringList& names, const QFontMetrics& metrics, int w
     const int room = width - metrics.horizontalAdvance(arrow.toString());
     const auto fit = [&](const QString& name, const QString& other) {
         const int share = std::max(room / 2, room - metrics.horizontalAdvance(other));
-        return metrics.elidedText(name, Qt::ElideMiddle, share);
+        return elidedApart(name, {other}, metrics, share);
     };
     return QStringList{fit(names[0], names[1]), fit(names[1], names[0])}.join(arrow);
 }

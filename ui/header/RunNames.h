@@ -23,8 +23,7 @@ private:
     QStringList m_devices;
 };
 
-/// One name, or "first → second", within `width` pixels. A name that must give way loses its
-/// middle, since related runs differ at one end.
+/// One name, or "first → second", within `width` pixels.
 QString fittedNames(const QStringList& names, const QFontMetrics& metrics, int width);
 
 } // namespace rafter

@@ -40,6 +40,34 @@ QFont scaledFont(QFont font, double factor, bool bold) {
     return font;
 }
 
+QString elidedApart(const QString& name, const QStringList& others, const QFontMetrics& metrics,
+                    int width) {
+    auto elided = metrics.elidedText(name, Qt::ElideMiddle, width);
+    if (elided == name) {
+        return elided;
+    }
+    const auto head = elided.section(u'…', 0, 0);
+    const auto tail = elided.section(u'…', 1);
+    qsizetype shared = -1;
+    for (const auto& other : others) {
+        if (other != name && other.startsWith(head) && other.endsWith(tail)) {
+            shared =
+                std::max<qsizetype>(shared, std::ranges::mismatch(name, other).in1 - name.begin());
+        }
+    }
+    if (shared < 0) {
+        return elided;
+    }
+    auto from = shared;
+    while (from > 0 && shared - from < head.size() / 2 && name[from - 1].isLetterOrNumber()) {
+        --from;
+    }
+    constexpr qsizetype shortestHead = 6;
+    const auto kept = head.size() / 2 < shortestHead ? 0 : head.size() / 2;
+    return metrics.elidedText(from <= kept ? name : name.left(kept) + u'…' + name.mid(from),
+                              Qt::ElideRight, width);
+}
+
 ElidedLabel::ElidedLabel(const char* tone) {
     setTextFormat(Qt::PlainText);
     setTone(this, tone);

@@ -1,5 +1,6 @@
 #include "ui/table/CellDelegate.h"
 
+#include "ui/look/Labels.h"
 #include "ui/look/Theme.h"
 #include "ui/table/Cell.h"
 
@@ -64,19 +65,32 @@ void paintArrow(QPainter& painter, const QRectF& area, bool open) {
     painter.restore();
 }
 
-void paintText(QPainter& painter, QRect area, const Cell& cell, int alignment) {
-    const auto draw = [&](const QString& text, const QColor& colour, Qt::TextElideMode elide) {
-        constexpr qsizetype longestVisible = 400;
-        const auto shown =
-            painter.fontMetrics().elidedText(text.left(longestVisible), elide, area.width() + 1);
+QStringList namesAround(const QModelIndex& index) {
+    constexpr int reach = 20;
+    QStringList names;
+    for (int row = index.row() - reach; row <= index.row() + reach; ++row) {
+        names << index.siblingAtRow(row).data().toString();
+    }
+    return names;
+}
+
+void paintText(QPainter& painter, QRect area, const Cell& cell, const QModelIndex& index) {
+    constexpr qsizetype longestVisible = 400;
+    const auto metrics = painter.fontMetrics();
+    const auto draw = [&](const QString& whole, const QColor& colour, bool isName) {
+        const auto text = whole.left(longestVisible);
+        auto shown = metrics.elidedText(text, Qt::ElideRight, area.width() + 1);
+        if (isName && shown != text) {
+            shown = elidedApart(text, namesAround(index), metrics, area.width() + 1);
+        }
         painter.setPen(colour);
-        painter.drawText(area, alignment | Qt::TextSingleLine, shown);
-        area.adjust(painter.fontMetrics().horizontalAdvance(shown) + 2 * cellPadding, 0, 0, 0);
+        painter.drawText(area, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
+                         shown);
+        area.adjust(metrics.horizontalAdvance(shown) + 2 * cellPadding, 0, 0, 0);
     };
-    // Kernels of one family differ at the end of their names.
-    draw(cell.text, colourOf(cell.tone), cell.indent >= 0 ? Qt::ElideMiddle : Qt::ElideRight);
+    draw(cell.text, colourOf(cell.tone), index.column() == 0);
     if (!cell.detail.isEmpty() && area.width() > indentWidth) {
-        draw(cell.detail, colours().muted, Qt::ElideRight);
+        draw(cell.detail, colours().muted, false);
     }
 }
 
@@ -119,7 +133,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
         auto font = option.font;
         font.setBold(heading);
         painter->setFont(font);
-        paintText(*painter, area, cell, index.data(Qt::TextAlignmentRole).toInt());
+        paintText(*painter, area, cell, index);
     }
     painter->restore();
 }

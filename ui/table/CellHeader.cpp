@@ -1,5 +1,6 @@
 #include "ui/table/CellHeader.h"
 
+#include "ui/look/Labels.h"
 #include "ui/look/Theme.h"
 #include "ui/table/CellDelegate.h"
 
@@ -24,12 +25,15 @@ void CellHeader::paintSection(QPainter* painter, const QRect& area, int section)
     painter->fillRect(area.right(), area.top() + 8, 1, area.height() - 14,
                       withAlpha(colours().border, 150));
     painter->setPen(sorted ? colours().text : colours().muted);
+    QStringList titles;
+    for (int other = 0; other < count(); ++other) {
+        titles << model()->headerData(other, orientation()).toString();
+    }
     QRect drawn;
     painter->drawText(textArea,
                       model()->headerData(section, orientation(), Qt::TextAlignmentRole).toInt() |
                           Qt::TextSingleLine,
-                      fontMetrics().elidedText(title, Qt::ElideMiddle, textArea.width() + 1),
-                      &drawn);
+                      elidedApart(title, titles, fontMetrics(), textArea.width() + 1), &drawn);
     if (sorted) {
         const QPointF centre(drawn.center().x() + 1, area.top() + 4);
         const double tip = sortIndicatorOrder() == Qt::AscendingOrder ? -1.5 : 1.5;

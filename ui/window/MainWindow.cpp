@@ -1,6 +1,7 @@
 #include "ui/window/MainWindow.h"
 
 #include "ui/charts/panel/ChartPanel.h"
+#include "ui/details/DetailsPanel.h"
 #include "ui/export/Exporter.h"
 #include "ui/look/Layouts.h"
 #include "ui/look/Text.h"
@@ -8,6 +9,7 @@
 #include "ui/table/TablePane.h"
 #include "ui/window/Banner.h"
 #include "ui/window/LoadIndicator.h"
+#include "ui/window/ManualWindow.h"
 #include "ui/window/Menus.h"
 #include "ui/window/Opener.h"
 #include "ui/window/StartPage.h"
@@ -73,6 +75,8 @@ MainWindow::MainWindow(RunLoader* loader)
     connect(loader, &RunLoader::opened, this, &MainWindow::showRuns);
     connect(loader, &RunLoader::closed, this, [this] { showRuns(false); });
     connect(loader, &RunLoader::loadingChanged, this, &MainWindow::showPage);
+    connect(m_workspace->details(), &DetailsPanel::explanationWanted, this,
+            [this](const QString& id) { manual()->showFinding(id); });
     connectMessages();
     connect(m_exporter, &Exporter::failed, this, [this] { m_closesAfterExport = false; });
     connect(m_exporter, &Exporter::wrote, this, [this] {
@@ -85,6 +89,13 @@ MainWindow::MainWindow(RunLoader* loader)
 
 bool MainWindow::isIdle() const {
     return !m_loader->isLoading() && !m_workspace->isBusy() && !m_exporter->isBusy();
+}
+
+ManualWindow* MainWindow::manual() {
+    if (m_manual == nullptr) {
+        m_manual = new ManualWindow(this);
+    }
+    return m_manual;
 }
 
 void MainWindow::clearRecentFiles() {

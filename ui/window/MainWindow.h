@@ -10,6 +10,7 @@ namespace rafter {
 
 class Banner;
 class Exporter;
+class ManualWindow;
 class Opener;
 class RunLoader;
 class StartPage;
@@ -33,6 +34,8 @@ public:
     Workspace* workspace() const { return m_workspace; }
     Opener* opener() const { return m_opener; }
     Exporter* exporter() const { return m_exporter; }
+
+    ManualWindow* manual();
 
     const QStringList& recentFiles() const { return m_settings.recentFiles; }
     void clearRecentFiles();
@@ -61,6 +64,7 @@ private:
     QStackedWidget* m_pages;
     Workspace* m_workspace;
     StartPage* m_startPage = nullptr;
+    ManualWindow* m_manual = nullptr;
     Opener* m_opener;
     Exporter* m_exporter;
     bool m_closesAfterExport = false;

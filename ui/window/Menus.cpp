@@ -12,6 +12,7 @@
 #include "ui/window/AboutDialog.h"
 #include "ui/window/ActionMaker.h"
 #include "ui/window/MainWindow.h"
+#include "ui/window/ManualWindow.h"
 #include "ui/window/Opener.h"
 #include "ui/window/Workspace.h"
 #include "ui/work/Samples.h"
@@ -65,7 +66,11 @@ public:
         addEditMenu();
         addViewMenu();
         addRunMenu();
-        add(topMenu("&Help"), "&About Rafter", {}, [this] { showAbout(&m_window); });
+        auto* help = topMenu("&Help");
+        add(help, "&Manual", QKeySequence::HelpContents, [this] {
+            m_window.manual()->showPlace(m_isOpen() ? m_workspace.manualPlace() : "window.md");
+        });
+        add(help, "&About Rafter", {}, [this] { showAbout(&m_window); });
         m_workspace.header()->addButton(m_export);
         new QShortcut(Qt::Key_Escape, &window, &window, &MainWindow::escape);
         connect(&m_loader, &RunLoader::loadingChanged, this, &Menus::refresh);

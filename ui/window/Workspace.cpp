@@ -117,6 +117,20 @@ void Workspace::focusNextPane() {
     next->setFocus(Qt::TabFocusReason);
 }
 
+QString Workspace::manualPlace() const {
+    const auto* focused = window()->focusWidget();
+    if (m_charts->isAncestorOf(focused)) {
+        return "charts.md#" + m_charts->currentChart();
+    }
+    if (m_details->isAncestorOf(focused)) {
+        const auto tab = m_details->tabText(m_details->currentIndex());
+        return tab == "Findings" ? "findings.md"
+               : tab == "Source" ? "source.md"
+                                 : "window.md#details";
+    }
+    return m_state->query().baseline ? "window.md#comparing" : "window.md#the-table";
+}
+
 void Workspace::connectCharts() {
     connect(m_state, &ViewState::listingChanged, this, [this] {
         const auto& listing = m_state->listing();

@@ -35,6 +35,8 @@ public:
 
     /// Moves the keyboard on to the table, the details or the charts.
     void focusNextPane();
+    /// Where the manual tells of the view that has the keyboard.
+    QString manualPlace() const;
 
     ViewState* state() const { return m_state; }
     RunHeader* header() const { return m_header; }

@@ -4,17 +4,18 @@
 
 namespace rafter {
 
+/// Profiles that show one thing that Rafter finds. resources/samples.json lists them.
 struct Sample {
-    QString title;
-    QString kind; ///< "Nsight Compute report"
+    QString title;       ///< "The GPU waits for the data loader"
+    QString kind;        ///< "PyTorch trace"
+    std::string finding; ///< The id of the finding that the title tells of. Empty for a comparison.
     OpenRuns runs;
 };
 
 /// Where the samples are installed, relative to the program.
 QString samplesFolder();
 
-/// Each file in the folder, and what its files make together: NAME-before against NAME-after,
-/// NAME-naive against NAME-tuned, and a trace with the counters of the report of the same name.
+/// Those whose files are all in the folder.
 std::vector<Sample> samplesIn(const QString& folder);
 
 } // namespace rafter

@@ -17,22 +17,20 @@ private slots:
     void initTestCase() { setUpTestApplication(); }
     void init() { QSettings().clear(); }
 
-    void offersSamplesAloneAndTogether() {
-        for (const auto* name : {"workload-x-tuned.rafter", "workload-x-naive.rafter",
-                                 "net.ncu-repz", "net.pt.trace.json.gz", "y-naive.rafter"}) {
-            writeScratch(std::string("samples/") + name, "");
+    void eachSampleShowsWhatItsTitleTells() {
+        const auto samples = samplesIn(sample(""));
+        QCOMPARE(samples.size(), 6U);
+        QVERIFY(samplesIn(scratch("")).empty());
+        DrivenWindow driven;
+        for (const auto& listed : samples) {
+            driven.loader.open(listed.runs);
+            driven.settle();
+            const auto& notes = *driven.state().notes();
+            QVERIFY2(listed.finding.empty()
+                         ? !notes.comparison.empty()
+                         : std::ranges::count(notes.findings, listed.finding, &Finding::id) == 1,
+                     qPrintable(listed.title));
         }
-        const auto samples = samplesIn(scratch("samples"));
-        QStringList lines;
-        for (const auto& found : samples) {
-            lines << found.title + ", " + found.kind;
-        }
-        QCOMPARE(lines, QStringList({"net, Nsight Compute report", "net, PyTorch trace",
-                                     "net, Trace with counters", "y-naive, Rafter recording",
-                                     "workload-x-naive, Rafter recording",
-                                     "workload-x-tuned, Rafter recording",
-                                     "workload-x: naive against tuned, Comparison"}));
-        QCOMPARE(samples.back().runs.baseline->source.path.filename(), "workload-x-naive.rafter");
     }
 
     void aFailedOrCancelledLoadLeavesTheProfile() {

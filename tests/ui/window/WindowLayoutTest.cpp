@@ -1,6 +1,9 @@
 #include "tests/ui/window/DrivenWindow.h"
 #include "ui/charts/panel/ChartPanel.h"
 #include "ui/header/RunNames.h"
+#include "ui/window/ManualWindow.h"
+
+#include <QTextBlock>
 
 using namespace rafter;
 using namespace rafter::test;
@@ -62,6 +65,23 @@ private slots:
         QCOMPARE(driven.window.theme(), Theme::System);
         driven.window.close();
         QCOMPARE(QSettings().allKeys(), QStringList({"window/theme", "window/version"}));
+    }
+
+    void keepsWhereShortenedNamesDiffer() {
+        const QStringList names{"project-of-ours-spleen-kernel-summary",
+                                "project-of-ours-tumour-kernel-summary"};
+        const QFontMetrics metrics(QApplication::font());
+        const auto cut = fittedNames(names, metrics, metrics.horizontalAdvance(names[0]));
+        QVERIFY2(cut.contains(QRegularExpression("spleen.* → .*tumour")), qPrintable(cut));
+    }
+
+    void opensTheManualAtAPlaceAndAtAFinding() {
+        ManualWindow manual(nullptr, sample("../../docs"));
+        const auto& text = *manual.findChild<QTextBrowser*>();
+        manual.showPlace("window.md#keys");
+        QCOMPARE(text.cursorForPosition({30, 30}).block().text(), "Keys");
+        manual.showFinding("uncoalesced");
+        QVERIFY(text.textCursor().selectedText().contains("uncoalesced"));
     }
 
     void followsTheThemeAndFitsASmallScreen() {
