@@ -5,17 +5,22 @@
 #include <QColor>
 #include <QPointF>
 
+#include <functional>
 #include <string>
 #include <variant>
 #include <vector>
 
 // A chart as plain values. All text is plain text, and an invalid colour stands for the theme's
 // ink.
+class QFont;
+class QPainter;
+class QRectF;
+
 namespace rafter {
 
 /// What a bubble or a row of bars stands for: a kernel, or whatever the input groups by.
 struct ChartItem {
-    std::string label;
+    std::string label;                      ///< Empty to leave it without one.
     std::vector<std::uint32_t> entries;     ///< In a comparison, of its `other` run.
     std::vector<std::uint32_t> baseEntries; ///< Of a comparison's `base` run.
 };
@@ -24,27 +29,31 @@ struct Axis {
     std::string title; ///< With the unit that the values are in.
     bool logarithmic = false;
     std::vector<double> reaches; ///< Values to show besides those of the data.
+    std::vector<std::string>
+        names; ///< If set, they stand at 0, 1, 2 and so on, in place of numbers.
 };
 
 struct Bubble {
     std::size_t item = 0;
     std::optional<std::size_t> margin; ///< If parked; only the y of `at` counts then.
     QPointF at;
-    std::optional<double> durationNs;
+    std::optional<double> durationNs; ///< Sets its area.
+    std::optional<double> radius; ///< In pixels, for a plot in which area does not stand for time.
     QColor colour;
-    bool baseline = false;       ///< Drawn hollow, with an arrow to the item's other bubble.
+    bool baseline = false; ///< Drawn hollow, with an arrow to the item's other bubble.
+    bool removed =
+        false; ///< A baseline whose item the other run lacks. It does not set the scale of areas.
+    bool estimated = false;      ///< Its outline is dashed.
     std::optional<double> roofY; ///< A line ties the bubble to this height.
     QColor roofColour;
+    std::string remark; ///< Follows the item's label, where that stands at this bubble.
     std::string tooltip;
 };
 
-/// A line through the plot, such as a roof.
+/// A line through the plot, such as a roof. Its points may lie far outside the axes.
 struct Guide {
-    /// Where the line goes on beyond its points, up to the frame.
-    enum class Extend { No, Backward, Forward, Both };
-
     std::vector<QPointF> points;
-    Extend extend = Extend::No;
+    std::optional<std::size_t> item; ///< If it joins the bubbles of one.
     std::string label;
     std::string shortLabel; ///< For when `label` finds no room.
     QColor colour;
@@ -55,7 +64,7 @@ struct Guide {
 struct Margin {
     std::string title;
     std::optional<Axis> y;    ///< Empty if it shares the plot's.
-    std::vector<Guide> roofs; ///< Each crosses it at the height of its one point.
+    std::vector<Guide> roofs; ///< Across it, from x = -10 to 10.
 };
 
 struct BubblePlot {
@@ -74,6 +83,7 @@ struct BarSegment {
 
 struct Bar {
     std::vector<BarSegment> segments; ///< Stacked, in the order of the series.
+    bool baseline = false;            ///< Drawn thinner.
     bool faded = false;
     std::string tooltip;
 };
@@ -91,8 +101,34 @@ struct BarPlot {
     std::vector<BarRow> rows;
 };
 
+/// A plot that another view paints, and that only exports show.
+struct PaintedPlot {
+    std::function<void(QPainter&, const QRectF& area, const QFont&, bool dark)> paint;
+};
+
+/// A part of a plot, in the axes' values: their logarithm on a log axis, rows down a bar chart.
+struct Viewport {
+    double left = 0;
+    double right = 0;
+    double bottom = 0;
+    double top = 0;
+
+    bool operator==(const Viewport&) const = default;
+};
+
 struct LegendEntry {
-    enum class Mark { Box, Dot, Ring, Tie, Arrow, OccupancyRamp, Size };
+    enum class Mark {
+        Box,
+        ThinBar,
+        ThickBar,
+        Dot,
+        DashedDot,
+        Ring,
+        Tie,
+        Arrow,
+        OccupancyRamp,
+        Size
+    };
 
     Mark mark = Mark::Box;
     std::string label;
@@ -116,7 +152,7 @@ struct ChartData {
     std::vector<std::string> notes; ///< Whole sentences, for the caption.
     std::vector<ChartItem> items;
     /// Empty if the data does not allow the chart; `notes` then says why.
-    std::variant<std::monostate, BubblePlot, BarPlot> plot;
+    std::variant<std::monostate, BubblePlot, BarPlot, PaintedPlot> plot;
     ChartTable table;
 
     bool empty() const { return std::holds_alternative<std::monostate>(plot); }

@@ -4,7 +4,11 @@
 
 #include <QWidget>
 
+class QLabel;
+
 namespace rafter {
+
+class Histogram;
 
 /// How many launches fall into each of a row of equal bins.
 struct DurationSpread {
@@ -24,16 +28,11 @@ class DurationsView : public QWidget {
 public:
     explicit DurationsView(QWidget* parent = nullptr);
 
-    void setSpread(DurationSpread spread);
-
-protected:
-    bool event(QEvent* event) override;
-    void paintEvent(QPaintEvent* event) override;
+    void setSpread(const DurationSpread& spread);
 
 private:
-    QRectF plotArea() const;
-
-    DurationSpread m_spread;
+    QLabel* m_statistics;
+    Histogram* m_histogram;
 };
 
 } // namespace rafter

@@ -1,6 +1,6 @@
 #include "tests/ui/charts/ChartInputs.h"
 #include "ui/charts/export/ChartFiles.h"
-#include "ui/charts/draw/Figure.h"
+#include "ui/charts/draw/Lettering.h"
 
 #include <QTest>
 

@@ -28,6 +28,10 @@ QStringList textsOfSvg(const QByteArray& svg) {
 
 } // namespace
 
+QImage imageOf(const ChartData& data, const ImageOptions& options) {
+    return recordChart(data, options).and_then(chartImage).value();
+}
+
 class ChartExportTest : public QObject {
     Q_OBJECT
 
@@ -36,43 +40,35 @@ private slots:
         const auto data = chartOf("roofline", namedInput("kernels"));
         const ImageOptions options{.size = {1001, 733}, .dpi = 127};
         const auto read = QImage::fromData(rendered(data, ChartFormat::Png, options), "png");
-        QCOMPARE(read, chartImage(data, options).value());
+        QCOMPARE(read, imageOf(data, options));
         QCOMPARE(read.size(), options.size);
         QCOMPARE(read.dotsPerMeterX(), 5000);
         QCOMPARE(read.pixelColor(0, 0), Qt::white);
-        QVERIFY(chartImage(data, {.theme = ChartTheme::Dark})->pixelColor(0, 0).lightness() < 60);
+        QVERIFY(imageOf(data, {.theme = ChartTheme::Dark}).pixelColor(0, 0).lightness() < 60);
     }
 
-    void barsAreDrawnWhereTheLayoutPutsThem() {
-        const auto data = chartOf("breakdown", namedInput("compared"));
-        const Figure figure(data, exportStyle(ChartTheme::Light), {1024, 640});
-        const auto image = chartImage(data, {.size = {1024, 640}, .dpi = 96}).value();
+    void barsAreAsLongAsTheirValues() {
+        const auto data = chartOf("occupancy", namedInput("summary"));
+        const auto figure = figureOf(data, exportStyle(ChartTheme::Light));
+        figure->arrange({1024, 640});
+        const auto image = imageOf(data, {.size = {1024, 640}, .dpi = 96});
         const auto& plot = std::get<BarPlot>(data.plot);
-        const auto& layout = *figure.bars();
-        for (std::size_t row = 0; row < plot.rows.size(); ++row) {
-            const auto& segment = plot.rows[row].bars.at(1).segments.at(0);
-            const int end = qRound(layout.scale.pixel(segment.value));
-            const int y =
-                qRound(layout.rowBands[row].top() + layout.rowBands[row].height() * 2 / 3);
+        const auto area = figure->dataArea();
+        for (const auto& row : plot.rows) {
+            const auto& segment = row.bars.at(0).segments.at(0);
+            const int end = qRound(area.left() + area.width() * segment.value / 100);
+            const int y = qRound(figure->targetOf(row.item)->box.center().y());
             QCOMPARE(image.pixelColor(end - 2, y), plot.series[segment.series]);
             QVERIFY(image.pixelColor(end + 2, y) != plot.series[segment.series]);
         }
     }
 
-    void axesAreDrawnWhereTheLayoutPutsThem() {
-        const auto data = chartOf("roofline", namedInput("kernels"));
-        const auto style = exportStyle(ChartTheme::Light);
-        const Figure figure(data, style, {1024, 640});
-        const auto image = chartImage(data, {.size = {1024, 640}, .dpi = 96}).value();
-        const auto& pane = figure.bubbles()->panes.front();
-        const auto isMarked = [&](double x, double y) {
-            const auto around = image.copy(qRound(x) - 1, qRound(y) - 1, 2, 2);
-            return around.pixelColor(0, 0) != style.ground ||
-                   around.pixelColor(1, 1) != style.ground;
-        };
-        QVERIFY(isMarked(pane.x.scale.pixel(1000), pane.area.bottom() - 4));
-        QVERIFY(isMarked(pane.area.left() + 4, pane.y.scale.pixel(100)));
-        QVERIFY(!isMarked(pane.area.left() + 4, pane.y.scale.pixel(100) + 3));
+    void theSameChartGivesTheSameSvg() {
+        for (const auto& data : buildAllCharts(namedInput("compared")).charts) {
+            const auto first = rendered(data, ChartFormat::Svg);
+
+            QCOMPARE(rendered(data, ChartFormat::Svg), first);
+        }
     }
 
     void namesStayText_data() {

@@ -1,6 +1,7 @@
 #include "ui/charts/panel/ChartPanel.h"
 
 #include "tests/ui/charts/ChartInputs.h"
+#include "ui/charts/export/ChartExport.h"
 #include "ui/charts/panel/ChartView.h"
 
 #include <QAbstractButton>
@@ -84,7 +85,7 @@ private slots:
             QVERIFY(m_panel->minimumSizeHint().width() <= 380 &&
                     m_panel->minimumSizeHint().height() <= 340);
             QVERIFY(tabs.rect().contains(tabs.tabRect(tabs.currentIndex())));
-            QVERIFY(child<ChartView>().figure().frame()->area.height() > 120);
+            QVERIFY(child<ChartView>().figure().dataArea().height() > 120);
         }
     }
 
@@ -112,8 +113,7 @@ private slots:
         QVERIFY(QToolTip::text().contains("nvjet"));
         QTest::keyClick(&view, Qt::Key_Space);
         QCOMPARE(last().entries, std::vector{3U});
-        QTest::mouseClick(&view, Qt::LeftButton, {},
-                          view.figure().frame()->area.topLeft().toPoint());
+        QTest::mouseClick(&view, Qt::LeftButton, {}, view.figure().dataArea().topLeft().toPoint());
         QVERIFY(last().entries.empty());
     }
 
@@ -129,27 +129,29 @@ private slots:
     void zoomsAndResets() {
         QVERIFY(opens(namedInput("kernels")));
         auto& view = child<ChartView>();
-        const auto whole = view.figure().frame()->shown;
+        const QSignalSpy zoomed(m_panel.get(), &ChartPanel::zoomed);
         QTest::keyClick(&view, Qt::Key_Plus);
-        const auto near = view.figure().frame()->shown;
-        QVERIFY(near.left > whole.left && near.right < whole.right);
+        const auto near = m_panel->zoom();
         QTest::keyClick(&view, Qt::Key_Right, Qt::ShiftModifier);
-        QVERIFY(view.figure().frame()->shown.left > near.left);
+        QVERIFY(m_panel->zoom().at(0).left() > near.at(0).left());
+        m_panel->setZoom(near);
+        QCOMPARE(view.zoom()->left, near.at(0).left());
+        QCOMPARE(zoomed.size(), 2);
         m_panel->resetZoomAction()->trigger();
-        QCOMPARE(view.figure().frame()->shown, whole);
+        QVERIFY(!view.zoom() && m_panel->zoom().empty());
         QVERIFY(!m_panel->resetZoomAction()->isEnabled());
     }
 
     void zoomsByWheelAndResetsByDoubleClick() {
         QVERIFY(opens(namedInput("kernels")));
         auto& view = child<ChartView>();
-        const auto whole = view.figure().frame()->shown;
-        const auto at = view.figure().frame()->area.center();
+        auto* plot = &view.figure().widget();
+        const auto at = view.figure().dataArea().center();
         QWheelEvent notch(at, at, {}, {0, 120}, {}, {}, Qt::NoScrollPhase, false);
-        QApplication::sendEvent(&view, &notch);
-        QVERIFY(view.figure().frame()->shown.left > whole.left);
-        QTest::mouseDClick(&view, Qt::LeftButton, {}, at.toPoint());
-        QCOMPARE(view.figure().frame()->shown, whole);
+        QApplication::sendEvent(plot, &notch);
+        QVERIFY(view.zoom());
+        QTest::mouseDClick(plot, Qt::LeftButton, {}, at.toPoint());
+        QVERIFY(!view.zoom());
     }
 
     void keepsTheZoomUntilTheKernelsChange() {
@@ -239,7 +241,7 @@ private slots:
         QTRY_COMPARE(QImage(file.c_str()).size(), QSize(900, 1000));
         QTRY_VERIFY(!m_panel->findChild<QDialog*>());
         m_panel->copyChartAction()->trigger();
-        QCOMPARE(QApplication::clipboard()->image().size(), QSize(900, 1000));
+        QTRY_COMPARE(QApplication::clipboard()->image().size(), QSize(900, 1000));
     }
 
     void exportsAllNumbers() {

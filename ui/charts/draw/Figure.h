@@ -1,53 +1,63 @@
 #pragma once
 
-#include "ui/charts/draw/Legend.h"
-#include "ui/charts/layout/BarLayout.h"
-#include "ui/charts/layout/BubbleLayout.h"
+#include "ui/charts/draw/Lettering.h"
+
+#include <QPicture>
+
+class QWidget;
 
 namespace rafter {
 
-/// A chart laid out at one size: title, legend, plot and caption. The panel and every export draw
-/// this. `data` must outlive it.
-class Figure {
-public:
-    Figure(const ChartData& data, ChartStyle style, QSizeF size, PlotView view = {});
-
-    /// One unit of the size becomes `scale` units of the device.
-    void draw(QPaintDevice& device, double scale) const;
-
-    /// Null for an empty chart.
-    const PlotFrame* frame() const;
-    const BubbleLayout* bubbles() const { return std::get_if<BubbleLayout>(&m_plot); }
-    const BarLayout* bars() const { return std::get_if<BarLayout>(&m_plot); }
-
-    /// Null if nothing is there.
-    const Target* targetAt(QPointF point) const;
-    const Target* targetOf(std::size_t item) const;
-
-    bool isOnCaption(QPointF point) const;
-
-    /// How much higher the figure would have to be to show all rows of bars.
-    double lackingHeight() const { return m_lackingHeight; }
-
-private:
-    /// Each of these takes its room off `bounds`.
-    void addHeading(QRectF& bounds);
-    void addLegend(QRectF& bounds, const std::vector<LegendEntry>& entries);
-    void addCaption(QRectF& bounds);
-
-    const ChartData* m_data;
-    ChartStyle m_style;
-    QSizeF m_size;
-    PlotView m_view;
-    TextBox m_title;
-    std::vector<TextBox> m_subtitle;
-    Legend m_legend;
-    std::vector<TextBox> m_caption;
-    std::variant<std::monostate, BubbleLayout, BarLayout> m_plot;
-    double m_lackingHeight = 0;
+/// A shape that the pointer can rest on.
+struct Target {
+    QRectF box;
+    bool round = false;
+    std::size_t item = 0;
+    std::string tooltip;
 };
 
-/// The notes of a chart as one paragraph.
-QString captionOf(const ChartData& data);
+/// A chart in the widget of the library that draws it. The panel shows the widget, and an export
+/// records it. The chart's data must outlive it, and arrange() comes before all else.
+class Figure {
+public:
+    Figure() = default;
+    Figure(const Figure&) = delete;
+    Figure& operator=(const Figure&) = delete;
+    virtual ~Figure() = default;
+
+    virtual QWidget& widget() = 0;
+    /// Keeps the zoom.
+    virtual void arrange(QSize size) = 0;
+    /// How much higher the figure would have to be to show all rows of bars.
+    virtual int lackingHeight() const { return 0; }
+    /// All but the ground.
+    virtual QPicture record() = 0;
+
+    const Lettering& lettering() const { return m_lettering; }
+    /// Inside the axes.
+    virtual QRectF dataArea() const = 0;
+    virtual std::optional<Target> targetAt(QPointF point) const = 0;
+    /// Empty if the item is out of sight.
+    virtual std::optional<Target> targetOf(std::size_t item) const = 0;
+    /// `selected` is by item, and empty if none is.
+    virtual void setSelected(const std::vector<bool>& selected) = 0;
+
+    /// Empty while the whole plot shows. A zoom never leaves the whole.
+    virtual std::optional<Viewport> zoom() const = 0;
+    virtual void setZoom(const std::optional<Viewport>& zoom) = 0;
+    virtual void zoomAbout(QPointF point, double factor) = 0;
+    /// Moves the view right and down, by the steps of an arrow key.
+    virtual void pan(QPoint steps) = 0;
+    virtual void scrollTo(std::size_t /*item*/) {}
+    /// `observer` is called whenever the zoom may have changed.
+    void observeZoom(std::function<void()> observer) { m_zoomed = std::move(observer); }
+
+protected:
+    Lettering m_lettering;
+    std::function<void()> m_zoomed = [] {};
+};
+
+inline constexpr double zoomStep = 1.3;
+inline constexpr double mostMagnification = 1000;
 
 } // namespace rafter

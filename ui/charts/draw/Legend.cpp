@@ -1,6 +1,5 @@
 #include "ui/charts/draw/Legend.h"
 
-#include "ui/look/ChartColours.h"
 #include "ui/charts/draw/Marks.h"
 
 #include <QPainter>
@@ -20,27 +19,14 @@ double markWidth(const LegendEntry& entry, const ChartStyle& style) {
         return (style.compact ? 44 : 90) +
                textWidth(style.smallFont, QString(rampStart) + rampEnd) + 2 * markGap;
     case Mark::Arrow:
+    case Mark::ThinBar:
+    case Mark::ThickBar:
         return 20;
     case Mark::Size:
         return 2 * entry.radius;
     default:
         return 10;
     }
-}
-
-void drawRamp(QPainter& painter, const QRectF& box, const ChartStyle& style) {
-    drawText(painter, {rampStart, box}, style.smallFont, style.muted);
-    drawText(painter, {rampEnd, box, Qt::AlignRight}, style.smallFont, style.muted);
-    const QRectF ramp(
-        QPointF(box.left() + textWidth(style.smallFont, rampStart) + markGap, box.center().y() - 5),
-        QPointF(box.right() - textWidth(style.smallFont, rampEnd) - markGap, box.center().y() + 5));
-    QLinearGradient gradient(ramp.topLeft(), ramp.topRight());
-    for (int pct = 0; pct <= 100; pct += 10) {
-        gradient.setColorAt(pct / 100.0, occupancyColour(pct));
-    }
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(gradient);
-    painter.drawRect(ramp);
 }
 
 void drawMark(QPainter& painter, const LegendEntry& entry, const QRectF& box,
@@ -52,8 +38,15 @@ void drawMark(QPainter& painter, const LegendEntry& entry, const QRectF& box,
     case Mark::Box:
         painter.fillRect(disc.box(), colour);
         break;
+    case Mark::ThinBar:
+        painter.fillRect(disc.box().adjusted(0, 8, 0, -8), colour);
+        break;
+    case Mark::ThickBar:
+        painter.fillRect(disc.box().adjusted(0, 5, 0, -5), colour);
+        break;
     case Mark::Dot:
-        drawDot(painter, disc, colour, style);
+    case Mark::DashedDot:
+        drawDot(painter, disc, colour, style, entry.mark == Mark::DashedDot);
         break;
     case Mark::Size:
         drawDot(painter, disc, style.grid, style);
@@ -65,10 +58,11 @@ void drawMark(QPainter& painter, const LegendEntry& entry, const QRectF& box,
         drawTie(painter, {centre + QPointF(0, 7), centre - QPointF(0, 6)}, style.ink, true);
         break;
     case Mark::Arrow:
-        drawArrow(painter, {QLineF(box.left(), centre.y(), box.right(), centre.y())}, colour);
+        drawText(painter, {"→", box, Qt::AlignHCenter}, style.font, colour);
         break;
     case Mark::OccupancyRamp:
-        drawRamp(painter, box, style);
+        drawText(painter, {rampStart, box}, style.smallFont, style.muted);
+        drawText(painter, {rampEnd, box, Qt::AlignRight}, style.smallFont, style.muted);
         break;
     }
 }
@@ -94,6 +88,11 @@ Legend::Legend(const std::vector<LegendEntry>& entries, QPointF topLeft, double 
         m_entries.push_back({entry,
                              {topLeft + at + markAt, QSizeF(mark, line)},
                              {text, {topLeft + at + labelAt, QSizeF(label, line)}}});
+        if (labelFirst) {
+            m_colourScaleBox = m_entries.back().mark.marginsRemoved(
+                {textWidth(style.smallFont, rampStart) + markGap, line / 2 - 5,
+                 textWidth(style.smallFont, rampEnd) + markGap, line / 2 - 5});
+        }
         at.rx() += mark + markGap + label + gap;
         m_height = at.y() + line;
     }

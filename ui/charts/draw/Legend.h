@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/charts/layout/ChartStyle.h"
+#include "ui/charts/ChartData.h"
+#include "ui/charts/draw/ChartStyle.h"
 
 namespace rafter {
 
@@ -12,6 +13,8 @@ public:
            const ChartStyle& style);
 
     double height() const { return m_height; }
+    /// Where the plot puts its colour scale; empty if it has none.
+    QRectF colourScaleBox() const { return m_colourScaleBox; }
     void draw(QPainter& painter, const ChartStyle& style) const;
 
 private:
@@ -22,6 +25,7 @@ private:
     };
 
     std::vector<Placed> m_entries;
+    QRectF m_colourScaleBox;
     double m_height = 0;
 };
 

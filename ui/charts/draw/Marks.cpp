@@ -6,16 +6,22 @@
 
 namespace rafter {
 
-void drawDot(QPainter& painter, const Disc& disc, const QColor& colour, const ChartStyle& style) {
+void drawDot(QPainter& painter, const Disc& disc, const QColor& colour, const ChartStyle& style,
+             bool estimated) {
     auto fill = colour;
-    fill.setAlphaF(0.88F);
-    painter.setPen(QPen(blend(style.ink, colour, 0.6), 0.8));
+    fill.setAlphaF(estimated ? 0.6F : 0.88F);
+    QPen outline(blend(style.ink, colour, 0.6), 0.8);
+    if (estimated) {
+        outline = QPen(style.ink, 1.2, Qt::CustomDashLine, Qt::FlatCap);
+        outline.setDashPattern({2, 2});
+    }
+    painter.setPen(outline);
     painter.setBrush(fill);
     painter.drawEllipse(disc.box());
 }
 
-void drawRing(QPainter& painter, const Disc& disc, const QColor& colour) {
-    painter.setPen(QPen(colour, 1.8));
+void drawRing(QPainter& painter, const Disc& disc, const QColor& colour, bool estimated) {
+    painter.setPen(QPen(colour, 1.8, estimated ? Qt::DotLine : Qt::SolidLine));
     painter.setBrush(Qt::NoBrush);
     painter.drawEllipse(disc.box());
 }
@@ -29,28 +35,6 @@ void drawTie(QPainter& painter, const QLineF& line, const QColor& colour, bool c
     pen.setDashPattern({1.5, 2.5});
     painter.setPen(pen);
     painter.drawLine(line);
-}
-
-void drawArrow(QPainter& painter, const std::vector<QLineF>& lines, const QColor& colour) {
-    constexpr double headLength = 7;
-    if (lines.empty() || lines.back().isNull()) {
-        return;
-    }
-    const auto tip = lines.back().p2();
-    const auto along = (tip - lines.back().p1()) / lines.back().length();
-    const QPointF across(-along.y(), along.x());
-    const auto neck = tip - along * headLength;
-    QPolygonF shaft;
-    for (const auto& line : lines) {
-        if (QLineF(line.p1(), tip).length() > headLength) {
-            shaft << line.p1();
-        }
-    }
-    painter.setPen(QPen(colour, 1.2, Qt::SolidLine, Qt::FlatCap));
-    painter.drawPolyline(shaft << neck + along);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colour);
-    painter.drawPolygon(QPolygonF({tip, neck + across * 3, neck - across * 3}));
 }
 
 } // namespace rafter

@@ -1,18 +1,26 @@
 #pragma once
 
-#include "ui/charts/layout/ChartStyle.h"
-#include "ui/charts/layout/LabelPlacer.h"
+#include "ui/charts/draw/ChartStyle.h"
+
+#include <QLineF>
 
 // The marks that a plot and its legend have in common.
 namespace rafter {
 
-void drawDot(QPainter& painter, const Disc& disc, const QColor& colour, const ChartStyle& style);
-void drawRing(QPainter& painter, const Disc& disc, const QColor& colour);
+struct Disc {
+    QPointF centre;
+    double radius = 0;
 
+    QRectF box() const {
+        return {centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius};
+    }
+};
+
+/// An `estimated` one is paler, and has a dashed outline.
+void drawDot(QPainter& painter, const Disc& disc, const QColor& colour, const ChartStyle& style,
+             bool estimated = false);
+void drawRing(QPainter& painter, const Disc& disc, const QColor& colour, bool estimated = false);
 /// With a short bar across its far end if `capped`.
 void drawTie(QPainter& painter, const QLineF& line, const QColor& colour, bool capped);
-
-/// Along `lines`, which join end to end.
-void drawArrow(QPainter& painter, const std::vector<QLineF>& lines, const QColor& colour);
 
 } // namespace rafter

@@ -1,9 +1,11 @@
 #include "ui/charts/export/ChartExport.h"
 
 #include "model/export/Csv.h"
-#include "ui/charts/draw/Figure.h"
+#include "ui/charts/bars/BarFigure.h"
+#include "ui/charts/bubbles/BubbleFigure.h"
 
 #include <QBuffer>
+#include <QPainter>
 #include <QPdfWriter>
 #include <QSvgGenerator>
 
@@ -18,7 +20,7 @@ constexpr std::array<std::string_view, 4> formatIds{"png", "svg", "pdf", "csv"};
 
 /// Layouts are in pixels at this resolution.
 constexpr double layoutDpi = 96;
-constexpr QSizeF smallestLayout{560, 380};
+constexpr QSizeF smallestLayout{440, 330};
 constexpr double inchesPerMetre = 1000 / 25.4;
 
 double dpiOf(const ImageOptions& options) {
@@ -29,20 +31,31 @@ double dpiOf(const ImageOptions& options) {
     return options.dpi.value_or(qRound(std::max(150 * growth, layoutDpi)));
 }
 
-void drawChart(const ChartData& data, const ImageOptions& options, QPaintDevice& device) {
-    const QSizeF size = options.size;
-    const auto style = exportStyle(options.theme);
-    double scale = std::min({dpiOf(options) / layoutDpi, size.width() / smallestLayout.width(),
-                             size.height() / smallestLayout.height()});
-    Figure figure(data, style, size / scale, {options.zoom});
-    if (figure.lackingHeight() > 0) {
-        scale = size.height() / (size.height() / scale + figure.lackingHeight() + 1);
-        figure = Figure(data, style, size / scale, {options.zoom});
+/// Of a chart that has no figure.
+QPicture recordPainted(const ChartData& data, const ChartStyle& style, QSize size,
+                       ChartTheme theme) {
+    QPicture picture;
+    QPainter painter(&picture);
+    const Lettering lettering(data, data.legend, style, size);
+    lettering.draw(painter);
+    if (const auto* plot = std::get_if<PaintedPlot>(&data.plot)) {
+        plot->paint(painter, lettering.plotArea(), style.smallFont, theme == ChartTheme::Dark);
     }
-    figure.draw(device, scale);
+    painter.end();
+    return picture;
 }
 
-std::string chartSvg(const ChartData& data, const ImageOptions& options) {
+void play(const RecordedChart& chart, QPaintDevice& device) {
+    QPainter painter(&device);
+    painter.fillRect(QRect({}, chart.options.size).adjusted(-1, -1, 1, 1), chart.ground);
+    // A picture scales itself to the device's resolution.
+    painter.scale(chart.scale * chart.picture.logicalDpiX() / device.logicalDpiX(),
+                  chart.scale * chart.picture.logicalDpiY() / device.logicalDpiY());
+    painter.drawPicture(QPointF(), chart.picture);
+}
+
+std::string chartSvg(const RecordedChart& chart, const std::string& id) {
+    const auto& options = chart.options;
     QBuffer buffer;
     QSvgGenerator svg;
     svg.setOutputDevice(&buffer);
@@ -50,23 +63,24 @@ std::string chartSvg(const ChartData& data, const ImageOptions& options) {
     svg.setViewBox(QRect({}, options.size));
     svg.setResolution(qRound(dpiOf(options)));
     // Qt writes these two unescaped, so they hold nothing from a profile.
-    svg.setTitle(QString::fromStdString(data.id));
+    svg.setTitle(QString::fromStdString(id));
     svg.setDescription("A chart by Rafter");
-    drawChart(data, options, svg);
+    play(chart, svg);
     return buffer.data().toStdString();
 }
 
-std::string chartPdf(const ChartData& data, const ImageOptions& options) {
+std::string chartPdf(const RecordedChart& chart, const std::string& title) {
+    const auto& options = chart.options;
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
     QPdfWriter pdf(&buffer);
-    pdf.setTitle(QString::fromStdString(data.title));
+    pdf.setTitle(QString::fromStdString(title));
     pdf.setCreator("Rafter");
     pdf.setResolution(qRound(dpiOf(options)));
     pdf.setPageSize(QPageSize(QSizeF(options.size) / dpiOf(options), QPageSize::Inch, {},
                               QPageSize::ExactMatch));
     pdf.setPageMargins({});
-    drawChart(data, options, pdf);
+    play(chart, pdf);
     return buffer.data().toStdString();
 }
 
@@ -139,17 +153,49 @@ Result<std::string> encodePng(const QImage& image) {
     return buffer.data().toStdString();
 }
 
-Result<QImage> chartImage(const ChartData& data, const ImageOptions& options) {
+std::unique_ptr<Figure> figureOf(const ChartData& data, const ChartStyle& style) {
+    if (std::holds_alternative<BubblePlot>(data.plot)) {
+        return std::make_unique<BubbleFigure>(data, style);
+    }
+    return std::holds_alternative<BarPlot>(data.plot) ? std::make_unique<BarFigure>(data, style)
+                                                      : nullptr;
+}
+
+Result<RecordedChart> recordChart(const ChartData& data, const ImageOptions& options) {
     if (const auto checked = checkImageOptions(options); !checked) {
         return tl::unexpected(checked.error());
     }
+    const QSizeF size = options.size;
+    const auto style = exportStyle(options.theme);
+    double scale = std::min({dpiOf(options) / layoutDpi, size.width() / smallestLayout.width(),
+                             size.height() / smallestLayout.height()});
+    const auto figure = figureOf(data, style);
+    if (!figure) {
+        return RecordedChart{recordPainted(data, style, (size / scale).toSize(), options.theme),
+                             scale, style.ground, options};
+    }
+    figure->arrange((size / scale).toSize());
+    // A smaller scale also widens the figure, which can save lines of its legend; hence small
+    // steps.
+    while (figure->lackingHeight() > 0) {
+        scale = size.height() / (size.height() / scale + figure->lackingHeight() * 0.6 + 4);
+        figure->arrange((size / scale).toSize());
+    }
+    if (options.zoom) {
+        figure->setZoom(options.zoom);
+    }
+    return RecordedChart{figure->record(), scale, style.ground, options};
+}
+
+Result<QImage> chartImage(const RecordedChart& chart) {
+    const auto& options = chart.options;
     QImage image(options.size, QImage::Format_RGB32);
     if (image.isNull()) {
         return fail("there is not enough memory for an image of this size",
                     "Choose a smaller size.");
     }
-    image.fill(Qt::white);
-    drawChart(data, options, image);
+
+    play(chart, image);
     image.setDotsPerMeterX(qRound(dpiOf(options) * inchesPerMetre));
     image.setDotsPerMeterY(image.dotsPerMeterX());
     return image;
@@ -160,15 +206,21 @@ std::future<Result<std::string>> renderChart(const ChartData& data, ChartFormat 
     if (format == ChartFormat::Csv) {
         return ready(chartCsv(data));
     }
-    if (format == ChartFormat::Png) {
-        // If no thread can start, std::async runs what is left of a task that it has moved from.
-        const auto image = std::make_shared<Result<QImage>>(chartImage(data, options));
-        const auto encode = [image] { return std::exchange(*image, QImage()).and_then(encodePng); };
-        return std::async(encode);
+    const auto recorded = recordChart(data, options);
+    if (!recorded) {
+        return ready(tl::unexpected(recorded.error()));
     }
-    return ready(checkImageOptions(options).map([&] {
-        return format == ChartFormat::Svg ? chartSvg(data, options) : chartPdf(data, options);
-    }));
+    // If no thread can start, std::async runs what is left of a task that it has moved from.
+    const auto parts = std::make_shared<std::tuple<RecordedChart, std::string, std::string>>(
+        *recorded, data.id, data.title);
+    const auto draw = [parts, format]() -> Result<std::string> {
+        const auto& [chart, id, title] = *parts;
+        if (format == ChartFormat::Png) {
+            return chartImage(chart).and_then(encodePng);
+        }
+        return format == ChartFormat::Svg ? chartSvg(chart, id) : chartPdf(chart, title);
+    };
+    return std::async(draw);
 }
 
 } // namespace rafter

@@ -2,16 +2,18 @@
 
 #include "model/base/Result.h"
 #include "ui/charts/ChartData.h"
+#include "ui/charts/draw/Figure.h"
 
 #include <QImage>
 
 #include <filesystem>
 #include <future>
 
-// Drawing needs the thread of a QApplication; encodePng() does not.
+// A figure is a widget, so laying a chart out needs the thread of a QApplication. What it records
+// there becomes a file on any thread.
+
 namespace rafter {
 
-enum class ChartTheme { Light, Dark };
 enum class ChartFormat { Png, Svg, Pdf, Csv };
 
 /// "png", "svg", "pdf", "csv".
@@ -20,16 +22,6 @@ std::optional<ChartFormat> chartFormatFromId(std::string_view id);
 
 /// By the suffix, in any case.
 std::optional<ChartFormat> chartFormatOfFile(const std::filesystem::path& path);
-
-/// A part of a plot, in the axes' values: their logarithm on a log axis, rows down a bar chart.
-struct Viewport {
-    double left = 0;
-    double right = 0;
-    double bottom = 0;
-    double top = 0;
-
-    bool operator==(const Viewport&) const = default;
-};
 
 struct ImageOptions {
     QSize size{1600, 1000}; ///< In pixels; with `dpi`, the page size of SVG and PDF.
@@ -49,12 +41,24 @@ inline constexpr int highestDpi = 2'400;
 /// Fails, naming the limit, if the size or the dpi is past one.
 Result<void> checkImageOptions(const ImageOptions& options);
 
-Result<QImage> chartImage(const ChartData& data, const ImageOptions& options = {});
+/// Null unless the chart has bubbles or bars.
+std::unique_ptr<Figure> figureOf(const ChartData& data, const ChartStyle& style);
+
+/// A chart laid out for an image or a page.
+struct RecordedChart {
+    QPicture picture;
+    double scale = 1; ///< The image's pixels to a unit of the picture.
+    QColor ground;
+    ImageOptions options;
+};
+
+Result<RecordedChart> recordChart(const ChartData& data, const ImageOptions& options = {});
+Result<QImage> chartImage(const RecordedChart& chart);
 
 Result<std::string> encodePng(const QImage& image);
 
-/// The content of a file. It is drawn before this returns; a PNG is then encoded on another thread,
-/// so start all charts before waiting for the first.
+/// The content of a file. It is laid out before this returns, and then drawn on another thread, so
+/// start all charts before waiting for the first.
 std::future<Result<std::string>> renderChart(const ChartData& data, ChartFormat format,
                                              const ImageOptions& options = {});
 

@@ -51,7 +51,8 @@ void fillBars(const Subjects& subjects, const ChartFields& fields, BarPlot plot,
             auto& side = made[item][index];
             side.bars.resize(barsPerSide);
             for (auto& bar : side.bars) {
-                bar.faded = baseline == Baseline::Faded && index + 1 < made[item].size();
+                bar.baseline = index + 1 < made[item].size();
+                bar.faded = bar.baseline && baseline == Baseline::Faded;
                 bar.tooltip =
                     subject.sides[index] ? describeSide(subject, index, fields) : subject.label;
                 row.bars.push_back(std::move(bar));

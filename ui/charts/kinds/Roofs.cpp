@@ -1,8 +1,8 @@
 #include "ui/charts/kinds/Roofs.h"
 
-#include "ui/look/ChartColours.h"
 #include "ui/charts/kinds/Bubbles.h"
 #include "ui/charts/kinds/RunCaptions.h"
+#include "ui/look/ChartColours.h"
 
 #include <algorithm>
 #include <map>
@@ -10,6 +10,9 @@
 
 namespace rafter {
 namespace {
+
+/// An intensity beyond every axis, at which a roof without a ridge ends.
+constexpr double farIntensity = 1e30;
 
 class MeanRoof {
 public:
@@ -112,8 +115,7 @@ void addComputeRoof(const RoofLine& line, const std::string& suffix, BubblePlot&
     const std::string name(entry.roof.source == RoofSource::User ? "Custom peak"
                                                                  : precisionLabel(entry.precision));
     plot.guides.push_back(
-        {.points = {{ridge, y}, {ridge * 2, y}},
-         .extend = line.ridge ? Guide::Extend::Forward : Guide::Extend::Both,
+        {.points = {{line.ridge.value_or(1 / farIntensity), y}, {farIntensity, y}},
          .label = name + ' ' + formatQuantity(entry.roof.value, Unit::FlopPerSecond) + suffix,
          .shortLabel = name,
          .colour = roofColour(entry.precision, entry.roof),
@@ -125,15 +127,16 @@ void addComputeRoof(const RoofLine& line, const std::string& suffix, BubblePlot&
 void addMemoryRoof(const RoofLine& line, MemoryLevel level, const std::string& suffix,
                    BubblePlot& plot) {
     const double bytesPerS = line.entry.roof.value;
-    const double end = line.ridge.value_or(1);
+
     const auto at = [bytesPerS](double x) { return QPointF(x, x * bytesPerS / teraflops); };
     const std::string name(info(level).label);
     plot.guides.push_back(
-        {.points = {at(end / 2), at(end)},
-         .extend = line.ridge ? Guide::Extend::Backward : Guide::Extend::Both,
+        {.points = {at(1 / farIntensity), at(line.ridge.value_or(farIntensity))},
          .label = name + ' ' + formatQuantity(bytesPerS, Unit::BytesPerSecond) + suffix,
          .shortLabel = name});
-    plot.margins.back().roofs.push_back({.points = {{0, bytesPerS / gigabytes}},
+    const double y = bytesPerS / gigabytes;
+    plot.margins.back().y->reaches.push_back(y);
+    plot.margins.back().roofs.push_back({.points = {{-10, y}, {10, y}},
                                          .label = capitalised(name) + " roof" + suffix,
                                          .shortLabel = suffix.empty() ? "Roof" : suffix.substr(2)});
 }

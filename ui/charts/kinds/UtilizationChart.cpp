@@ -40,8 +40,7 @@ private:
                 plot.x.reaches.push_back(x);
             }
             plot.guides.push_back(
-                {.points = {{x, 0}, {x, 100}},
-                 .extend = Guide::Extend::Both,
+                {.points = {{x, -1000}, {x, 1000}},
                  .label = "DRAM peak " + formatQuantity(roof->value, Unit::BytesPerSecond) + suffix,
                  .shortLabel = "DRAM peak"});
             data.notes.push_back(plot.guides.back().label + ", from " +

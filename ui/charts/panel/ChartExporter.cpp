@@ -1,6 +1,5 @@
 #include "ui/charts/panel/ChartExporter.h"
 
-#include "ui/charts/panel/Background.h"
 #include "ui/charts/panel/ExportDialog.h"
 #include "ui/look/Text.h"
 
@@ -20,11 +19,14 @@ void ChartExporter::setGuard(OutputGuard guard) {
 void ChartExporter::copy(const ChartData& chart, const std::optional<Viewport>& zoom) {
     auto options = m_options.image;
     options.zoom = zoom;
-    const auto image = chartImage(chart, options);
-    if (image) {
-        QApplication::clipboard()->setImage(*image);
-    }
-    emit message(image ? tr("Copied the chart") : errorText(image.error()));
+    m_job.start([recorded = recordChart(chart, options)](
+                    const std::stop_token&) { return recorded.and_then(chartImage); },
+                [this](const Result<QImage>& image) {
+                    if (image) {
+                        QApplication::clipboard()->setImage(*image);
+                    }
+                    emit message(image ? tr("Copied the chart") : errorText(image.error()));
+                });
 }
 
 void ChartExporter::exportImage(const ChartData& chart, const std::optional<Viewport>& zoom) {
@@ -40,16 +42,14 @@ void ChartExporter::exportNumbers(const ChartData& chart) {
 }
 
 void ChartExporter::exportAll(const ChartInput& input) {
-    const auto set = std::make_shared<ChartSet>();
-    runInBackground(
-        *this, [set, input] { *set = buildAllCharts(input); },
-        [this, set] {
-            if (set->charts.empty()) {
-                emit message(tr("The data allows no chart"));
-            } else {
-                ask(std::move(set->charts), true, m_options);
-            }
-        });
+    m_job.start([input](const std::stop_token&) { return buildAllCharts(input); },
+                [this](ChartSet set) {
+                    if (set.charts.empty()) {
+                        emit message(tr("The data allows no chart"));
+                    } else {
+                        ask(std::move(set.charts), true, m_options);
+                    }
+                });
 }
 
 void ChartExporter::ask(std::vector<ChartData> charts, bool intoFolder,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/charts/export/ChartFiles.h"
+#include "ui/work/LatestJob.h"
 
 #include <QObject>
 
@@ -27,6 +28,7 @@ private:
     void ask(std::vector<ChartData> charts, bool intoFolder, const ChartFileOptions& options);
 
     QWidget* m_panel;
+    LatestJob m_job{this};
     QString m_folder;
     ChartFileOptions m_options;
 };

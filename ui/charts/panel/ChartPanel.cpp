@@ -1,7 +1,6 @@
 #include "ui/charts/panel/ChartPanel.h"
 
 #include "ui/charts/kinds/RunCaptions.h"
-#include "ui/charts/panel/Background.h"
 #include "ui/charts/panel/ChartExporter.h"
 #include "ui/charts/panel/ChartTabs.h"
 #include "ui/charts/panel/ChartView.h"
@@ -10,6 +9,7 @@
 #include "ui/look/Labels.h"
 #include "ui/look/Layouts.h"
 #include "ui/look/Text.h"
+#include "ui/work/LatestJob.h"
 
 #include <QAction>
 #include <QMenu>
@@ -53,9 +53,8 @@ struct ChartPanel::Parts {
     EntrySet selection;
     EntrySet baseSelection;
     QString ceilingsFile;
-    bool building = false;
-    bool stale = false;     ///< The input changed while building.
-    bool keepsZoom = false; ///< Whether the chart being built has the axes of the one on show.
+    std::optional<Viewport> zoom; ///< Of the chart being built, or else of the one on show.
+    LatestJob* building = new LatestJob(&panel);
 
     QAction* exportChart = new QAction(tr("&Export Chart…"), &panel);
     QAction* copyChart = new QAction(tr("&Copy Chart"), &panel);
@@ -121,11 +120,15 @@ void ChartPanel::Parts::connectActions() {
     on(customPeaks, [this] { askForPeaks(); });
     on(resetZoom, [this] { view->setZoom(std::nullopt); });
     resetZoom->setEnabled(false);
-    connect(view, &ChartView::zoomChanged, &panel,
-            [this] { resetZoom->setEnabled(view->zoom().has_value()); });
+    connect(view, &ChartView::zoomChanged, &panel, [this] {
+        resetZoom->setEnabled(view->zoom().has_value());
+        if (!building->isBusy() && std::exchange(zoom, view->zoom()) != view->zoom()) {
+            emit panel.zoomed();
+        }
+    });
     connect(view, &ChartView::picked, &panel, [this](const ChartItem* item, bool extend) {
         // The chart on show may be of an earlier input, whose entries mean nothing now.
-        if (!building) {
+        if (!building->isBusy()) {
             emit panel.picked(item ? ChartPick{item->entries, item->baseEntries, extend}
                                    : ChartPick{.extend = extend});
         }
@@ -150,7 +153,7 @@ void ChartPanel::Parts::askForPeaks() {
 
 void ChartPanel::Parts::choose(const Chart* next) {
     const bool changed = std::exchange(chart, next) != next;
-    keepsZoom = keepsZoom && !changed;
+    zoom = changed ? std::nullopt : zoom;
     rebuild();
     if (changed) {
         emit panel.currentChartChanged(panel.currentChart());
@@ -162,30 +165,18 @@ void ChartPanel::Parts::rebuild() {
     tabs->setCurrent(chart);
     const auto* standIn = chart->shownFor(input);
     optionsBar->showFor((standIn != nullptr ? standIn : chart)->id(), input);
-    stale = building;
-    if (std::exchange(building, true)) {
-        return;
-    }
-    const auto next = std::make_shared<ChartData>();
-    runInBackground(
-        panel, [next, kind = chart, from = input] { *next = kind->build(from); },
-        [this, next] {
-            building = false;
-            if (stale) {
-                rebuild();
-            } else {
-                show(next);
-                emit panel.drawn();
-            }
+    building->start(
+        [kind = chart, from = input](const std::stop_token&) { return kind->build(from); },
+        [this](ChartData next) {
+            show(std::make_shared<const ChartData>(std::move(next)));
+            emit panel.drawn();
         });
 }
 
 void ChartPanel::Parts::show(std::shared_ptr<const ChartData> next) {
     shown = std::move(next);
-    if (!std::exchange(keepsZoom, true)) {
-        view->setZoom(std::nullopt);
-    }
-    view->setChart(shown, selectedItems());
+    view->setChart(shown, selectedItems(), zoom);
+    resetZoom->setEnabled(zoom.has_value());
     notice->setText(captionOf(*shown).replace(": rafter ", ":\n\nrafter "));
     pages->setCurrentWidget(shown->empty() ? static_cast<QWidget*>(notice) : view);
     for (auto* action : {exportChart, copyChart, exportData}) {
@@ -219,9 +210,10 @@ ChartPanel::~ChartPanel() = default;
 void ChartPanel::setInput(ChartInput input) {
     auto& parts = *m_parts;
     const bool newRun = runsOf(input) != runsOf(parts.input);
-    parts.keepsZoom = parts.keepsZoom && !newRun && input.by == parts.input.by &&
-                      input.comparison == parts.input.comparison &&
-                      input.entries == parts.input.entries;
+    if (newRun || input.by != parts.input.by || input.comparison != parts.input.comparison ||
+        input.entries != parts.input.entries) {
+        parts.zoom.reset();
+    }
     input.options = parts.input.options;
     parts.input = std::move(input);
     if (newRun) {
@@ -242,7 +234,7 @@ const ChartOptions& ChartPanel::options() const {
 
 void ChartPanel::setOptions(const ChartOptions& options) {
     m_parts->input.options = options;
-    m_parts->keepsZoom = false;
+    m_parts->zoom.reset();
     m_parts->rebuild();
 }
 
@@ -267,7 +259,25 @@ const ChartData& ChartPanel::chartData() const {
 }
 
 bool ChartPanel::isBusy() const {
-    return m_parts->building;
+    return m_parts->building->isBusy();
+}
+
+QList<QRectF> ChartPanel::zoom() const {
+    const auto& zoom = m_parts->zoom;
+    return zoom ? QList{QRectF(QPointF(zoom->left, zoom->top), QPointF(zoom->right, zoom->bottom))}
+                : QList<QRectF>();
+}
+
+void ChartPanel::setZoom(const QList<QRectF>& zoom) {
+    const auto part = zoom.value(0);
+    m_parts->zoom =
+        zoom.empty()
+            ? std::nullopt
+            : std::optional(Viewport{part.left(), part.right(), part.bottom(), part.top()});
+    if (!isBusy()) {
+        const QSignalBlocker quiet(this);
+        m_parts->view->setZoom(m_parts->zoom);
+    }
 }
 
 void ChartPanel::setGuard(OutputGuard guard) {

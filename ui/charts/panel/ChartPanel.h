@@ -45,6 +45,12 @@ public:
     QString currentChart() const;
     void setCurrentChart(const QString& id);
 
+    /// The part of the chart that shows, in its axes' values; empty for the whole. A zoom that is
+    /// set
+    /// while the panel is busy applies to the chart that comes.
+    QList<QRectF> zoom() const;
+    void setZoom(const QList<QRectF>& zoom);
+
     /// What is on show.
     const ChartData& chartData() const;
 
@@ -67,6 +73,8 @@ signals:
     void currentChartChanged(const QString& id);
     /// The chart of the latest input is on show.
     void drawn();
+    /// By the user.
+    void zoomed();
     /// Plain text for a status bar, such as the name of the file just written.
     void message(const QString& text);
 

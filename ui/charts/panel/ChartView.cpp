@@ -1,7 +1,8 @@
 #include "ui/charts/panel/ChartView.h"
 
-#include "ui/charts/layout/Zoom.h"
+#include "ui/charts/export/ChartExport.h"
 
+#include <QAbstractScrollArea>
 #include <QApplication>
 #include <QMouseEvent>
 #include <QPainter>
@@ -10,225 +11,217 @@
 #include <algorithm>
 
 namespace rafter {
-namespace {
 
-constexpr double zoomStep = 1.3;
-constexpr double panStepPixels = 40;
-constexpr double wheelNotch = 120;
+/// Lies over the figure, and marks what the pointer or the keyboard is on.
+class ChartView::Outline : public QWidget {
+public:
+    explicit Outline(QWidget* view) : QWidget(view) {
+        setAttribute(Qt::WA_TransparentForMouseEvents);
+    }
 
-} // namespace
+    void surround(const std::optional<Target>& target) {
+        if (target.value_or(Target()).box != m_target.box) {
+            m_target = target.value_or(Target());
+            update();
+        }
+    }
 
-ChartView::ChartView(QWidget* parent) : QWidget(parent) {
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        if (parentWidget()->hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
+            painter.setPen(palette().color(QPalette::Link));
+            painter.drawRect(rect().adjusted(0, 0, -1, -1));
+        }
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(QPen(palette().color(QPalette::Text), m_target.round ? 1.5 : 1));
+        const double corner = m_target.round ? m_target.box.width() / 2 : 2;
+        painter.drawRoundedRect(m_target.box, corner, corner);
+    }
+
+private:
+    Target m_target;
+};
+
+ChartView::ChartView(QWidget* parent) : QWidget(parent), m_outline(new Outline(this)) {
     setObjectName("chartView");
     setFocusPolicy(Qt::StrongFocus);
-    setMouseTracking(true);
-    setAttribute(Qt::WA_OpaquePaintEvent);
 }
 
-void ChartView::setChart(std::shared_ptr<const ChartData> chart, std::vector<bool> selected) {
-    m_view.selected = std::move(selected);
+ChartView::~ChartView() {
+    m_figure.reset();
+}
+
+void ChartView::setChart(std::shared_ptr<const ChartData> chart, std::vector<bool> selected,
+                         const std::optional<Viewport>& zoom) {
+    m_figure.reset();
+    m_zoom = zoom;
+    m_data = std::move(chart);
+    m_selected = std::move(selected);
     m_cursor.reset();
     m_press.reset();
-    invalidate();
-    m_data = std::move(chart);
+    makeFigure();
     setAccessibleName(QString::fromStdString(m_data->title));
     setAccessibleDescription(captionOf(*m_data));
 }
 
-void ChartView::setSelected(std::vector<bool> selected) {
-    m_view.selected = std::move(selected);
-    invalidate();
-    const auto first = std::ranges::find(m_view.selected, true);
-    if (first == m_view.selected.end() || !isVisible()) {
+void ChartView::makeFigure() {
+    m_outline->surround({});
+    m_figure = figureOf(*m_data, panelStyle(palette(), font()));
+    if (!m_figure) {
         return;
     }
-    if (std::ranges::none_of(figure().frame()->targets, [this](const Target& target) {
-            return m_view.isSelected(target.item);
-        })) {
-        scrollTo(first - m_view.selected.begin());
+    auto& widget = m_figure->widget();
+    widget.setParent(this);
+    widget.setFocusProxy(this);
+    widget.setContextMenuPolicy(Qt::NoContextMenu);
+    widget.stackUnder(m_outline);
+    const auto* scrolled = qobject_cast<QAbstractScrollArea*>(&widget);
+    auto* surface = scrolled != nullptr ? scrolled->viewport() : &widget;
+    surface->setMouseTracking(true);
+    surface->installEventFilter(this);
+    m_figure->setSelected(m_selected);
+    m_figure->arrange(size());
+    if (m_zoom) {
+        m_figure->setZoom(m_zoom);
+    }
+    m_zoom = m_figure->zoom();
+    m_figure->observeZoom([this] {
+        if (std::exchange(m_zoom, m_figure->zoom()) != m_figure->zoom()) {
+            m_outline->surround({});
+            emit zoomChanged();
+        }
+    });
+    widget.show();
+}
+
+void ChartView::setSelected(std::vector<bool> selected) {
+    m_selected = std::move(selected);
+    if (!m_figure) {
+        return;
+    }
+    m_figure->setSelected(m_selected);
+    std::optional<std::size_t> first;
+    for (auto item = m_selected.size(); item-- > 0;) {
+        if (m_selected[item] && m_figure->targetOf(item)) {
+            return;
+        }
+        first = m_selected[item] ? item : first;
+    }
+    if (first) {
+        const QSignalBlocker quiet(this);
+        m_figure->scrollTo(*first);
     }
 }
 
 void ChartView::setZoom(const std::optional<Viewport>& zoom) {
-    if (zoom != m_view.zoom) {
-        m_view.zoom = zoom;
-        invalidate();
-        emit zoomChanged();
+    if (m_figure && zoom != m_zoom) {
+        m_figure->setZoom(zoom);
     }
-}
-
-const Figure& ChartView::figure() {
-    if (!m_figure) {
-        m_figure.emplace(*m_data, panelStyle(palette(), font()), size(), m_view);
-    }
-    return *m_figure;
 }
 
 QSize ChartView::minimumSizeHint() const {
     return {320, 220};
 }
 
-void ChartView::invalidate() {
-    m_figure.reset();
-    m_picture = {};
-    m_outlined.reset();
-    update();
+bool ChartView::event(QEvent* event) {
+    const auto type = event->type();
+    if (type == QEvent::Resize) {
+        m_outline->resize(size());
+    }
+    if (type == QEvent::Resize || type == QEvent::Leave || type == QEvent::FocusOut) {
+        m_outline->surround({});
+    }
+    if (m_figure && type == QEvent::Resize) {
+        const QSignalBlocker quiet(this);
+        m_figure->arrange(size());
+    } else if (m_figure && (type == QEvent::PaletteChange || type == QEvent::FontChange)) {
+        // Qt is walking over the children, of which the figure's widget is one.
+        QMetaObject::invokeMethod(this, [this] { makeFigure(); }, Qt::QueuedConnection);
+    }
+    return followPointer(event) || QWidget::event(event);
 }
 
-bool ChartView::event(QEvent* event) {
+bool ChartView::eventFilter(QObject* /*watched*/, QEvent* event) {
+    return followPointer(event);
+}
+
+bool ChartView::followPointer(QEvent* event) {
+    if (!m_figure) {
+        return false;
+    }
+    const auto* mouse = dynamic_cast<QMouseEvent*>(event);
     switch (event->type()) {
-    case QEvent::Resize:
-    case QEvent::PaletteChange:
-    case QEvent::FontChange:
-        invalidate();
-        break;
-    case QEvent::Leave:
-    case QEvent::FocusOut:
-        outline(nullptr);
-        break;
     case QEvent::ToolTip:
         showTooltip(static_cast<QHelpEvent*>(event)->pos());
         return true;
+    case QEvent::MouseButtonPress:
+        m_press =
+            mouse->button() == Qt::LeftButton ? std::optional(mouse->position()) : std::nullopt;
+        return false;
+    case QEvent::MouseMove:
+        if (m_press &&
+            (mouse->position() - *m_press).manhattanLength() >= QApplication::startDragDistance()) {
+            m_press.reset();
+        }
+        m_outline->surround(m_figure->targetAt(mouse->position()));
+        if (QToolTip::isVisible()) {
+            // After the figure has seen the move.
+            QMetaObject::invokeMethod(
+                this, [this, point = mouse->pos()] { showTooltip(point); }, Qt::QueuedConnection);
+        }
+        return false;
+    case QEvent::MouseButtonRelease:
+        if (std::exchange(m_press, std::nullopt)) {
+            const auto target = m_figure->targetAt(mouse->position());
+            m_cursor = target ? std::optional(target->item) : std::nullopt;
+            emit picked(target ? &m_data->items[target->item] : nullptr,
+                        mouse->modifiers().testFlag(Qt::ControlModifier));
+        }
+        return false;
+    case QEvent::MouseButtonDblClick:
+        setZoom(std::nullopt);
+        return true;
     default:
-        break;
+        return false;
     }
-    return QWidget::event(event);
-}
-
-void ChartView::paintEvent(QPaintEvent* /*event*/) {
-    if (m_picture.isNull() || m_picture.devicePixelRatio() != devicePixelRatio()) {
-        m_picture = QPixmap(size() * devicePixelRatio() + QSize(1, 1));
-        m_picture.setDevicePixelRatio(devicePixelRatio());
-        figure().draw(m_picture, 1);
-    }
-    QPainter painter(this);
-    painter.drawPixmap(0, 0, m_picture);
-    if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
-        painter.setPen(palette().color(QPalette::Link));
-        painter.drawRect(rect().adjusted(0, 0, -1, -1));
-    }
-    if (m_outlined) {
-        painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(QPen(palette().color(QPalette::Text), m_outlined->round ? 1.5 : 1));
-        const double corner = m_outlined->round ? m_outlined->box.width() / 2 : 2;
-        painter.drawRoundedRect(m_outlined->box, corner, corner);
-    }
-}
-
-void ChartView::outline(const Target* target) {
-    m_outlined = target ? std::optional(*target) : std::nullopt;
-    update();
 }
 
 void ChartView::showTooltip(QPoint point) {
-    if (const auto* target = figure().targetAt(point)) {
-        QToolTip::showText(mapToGlobal(point), tooltipHtml(QString::fromStdString(target->tooltip)),
-                           this);
-    } else if (figure().isOnCaption(point)) {
-        QToolTip::showText(
-            mapToGlobal(point),
-            tooltipHtml(QString::fromStdString(m_data->title) + '\n' + captionOf(*m_data)), this);
-    } else {
-        QToolTip::hideText();
+    QString text;
+    if (const auto target = m_figure ? m_figure->targetAt(point) : std::nullopt) {
+        text = tooltipHtml(QString::fromStdString(target->tooltip));
+    } else if (m_figure && m_figure->lettering().isOnCaption(point)) {
+        text = tooltipHtml(QString::fromStdString(m_data->title) + '\n' + captionOf(*m_data));
     }
-}
-
-void ChartView::mousePressEvent(QMouseEvent* event) {
-    if (event->button() == Qt::LeftButton && figure().frame()) {
-        m_press = Press{event->position(), figure().frame()->shown};
-    }
-}
-
-void ChartView::mouseMoveEvent(QMouseEvent* event) {
-    if (!m_press) {
-        const auto* target = figure().targetAt(event->position());
-        const auto* bars = figure().bars();
-        if (QToolTip::isVisible()) {
-            showTooltip(event->pos());
-        }
-        outline(target && bars ? figure().targetOf(target->item) : target);
-        return;
-    }
-    const auto moved = event->position() - m_press->at;
-    m_press->dragged =
-        m_press->dragged || moved.manhattanLength() >= QApplication::startDragDistance();
-    if (m_press->dragged) {
-        pan(m_press->shown, moved);
-    }
-}
-
-void ChartView::mouseReleaseEvent(QMouseEvent* event) {
-    if (const auto press = std::exchange(m_press, std::nullopt); press && !press->dragged) {
-        const auto* target = figure().targetAt(event->position());
-        m_cursor = target ? std::optional(target->item) : std::nullopt;
-        emit picked(target ? &m_data->items[target->item] : nullptr,
-                    event->modifiers().testFlag(Qt::ControlModifier));
-    }
-}
-
-void ChartView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
-    setZoom(std::nullopt);
-}
-
-void ChartView::wheelEvent(QWheelEvent* event) {
-    const double notches = event->angleDelta().y() / wheelNotch;
-    const auto* bars = figure().bars();
-    if (bars && bars->scrollThumb && !event->modifiers().testFlag(Qt::ControlModifier)) {
-        double rows = 0;
-        m_wheelRows = std::modf(m_wheelRows + 2 * notches, &rows);
-        pan(bars->frame.shown, {0, rows * bars->rowBands.front().height()});
-    } else {
-        zoomAbout(event->position(), std::pow(zoomStep, notches));
-    }
+    QToolTip::showText(mapToGlobal(point), text, this);
 }
 
 void ChartView::keyPressEvent(QKeyEvent* event) {
+    if (!m_figure) {
+        event->ignore();
+        return;
+    }
     const int key = event->key();
-    const int right = int{key == Qt::Key_Right} - int{key == Qt::Key_Left};
-    const int down = int{key == Qt::Key_Down} - int{key == Qt::Key_Up};
-    const bool arrow = right != 0 || down != 0;
-    if (arrow && figure().frame() && event->modifiers().testFlag(Qt::ShiftModifier)) {
-        pan(figure().frame()->shown, QPointF(right, down) * -panStepPixels);
-    } else if (arrow) {
-        moveCursor(right + down);
+    const QPoint steps(int{key == Qt::Key_Right} - int{key == Qt::Key_Left},
+                       int{key == Qt::Key_Down} - int{key == Qt::Key_Up});
+    if (!steps.isNull() && event->modifiers().testFlag(Qt::ShiftModifier)) {
+        m_figure->pan(steps);
+    } else if (!steps.isNull()) {
+        moveCursor(steps.x() + steps.y());
     } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
-        zoomAbout(zoomCentre(), key == Qt::Key_Minus ? 1 / zoomStep : zoomStep);
+        const auto target = m_cursor ? m_figure->targetOf(*m_cursor) : std::nullopt;
+        m_figure->zoomAbout((target ? target->box : m_figure->dataArea()).center(),
+                            key == Qt::Key_Minus ? 1 / zoomStep : zoomStep);
     } else if (key == Qt::Key_0 || key == Qt::Key_Home) {
         setZoom(std::nullopt);
     } else if (m_cursor &&
                (key == Qt::Key_Space || key == Qt::Key_Return || key == Qt::Key_Enter)) {
         emit picked(&m_data->items[*m_cursor], event->modifiers().testFlag(Qt::ControlModifier));
-    } else if (key == Qt::Key_Escape && !m_view.selected.empty()) {
+    } else if (key == Qt::Key_Escape && !m_selected.empty()) {
         emit picked(nullptr, false);
     } else {
         QWidget::keyPressEvent(event);
-    }
-}
-
-QPointF ChartView::zoomCentre() {
-    if (const auto* target = m_cursor ? figure().targetOf(*m_cursor) : nullptr) {
-        return target->box.center();
-    }
-    return figure().frame() ? figure().frame()->area.center() : QPointF();
-}
-
-void ChartView::zoomAbout(QPointF point, double factor) {
-    if (const auto* frame = figure().frame()) {
-        // Bars keep their rows, and their foot at zero.
-        setZoom(figure().bars() ? zoomed(*frame, frame->area.topLeft(), {factor, 1})
-                                : zoomed(*frame, point, {factor, factor}));
-    }
-}
-
-void ChartView::pan(Viewport from, QPointF pixels) {
-    setZoom(panned(*figure().frame(), from, pixels));
-}
-
-void ChartView::scrollTo(std::size_t item) {
-    if (const auto* bars = figure().bars(); bars && !figure().targetOf(item)) {
-        const auto first = item < bars->firstRow ? item : item + 1 - bars->rowCount;
-        const double rows = static_cast<double>(bars->firstRow) - static_cast<double>(first);
-        pan(bars->frame.shown, {0, rows * bars->rowBands.front().height()});
     }
 }
 
@@ -237,10 +230,10 @@ void ChartView::moveCursor(int steps) {
     auto item = m_cursor.value_or(steps > 0 ? count - 1 : 0);
     for (std::size_t tries = 0; tries < count; ++tries) {
         item = (item + count + steps) % count;
-        scrollTo(item);
-        if (const auto* target = figure().targetOf(item)) {
+        m_figure->scrollTo(item);
+        if (const auto target = m_figure->targetOf(item)) {
             m_cursor = item;
-            outline(target);
+            m_outline->surround(target);
             QToolTip::showText(mapToGlobal(target->box.center().toPoint()),
                                tooltipHtml(QString::fromStdString(target->tooltip)), this);
             return;

@@ -1,6 +1,5 @@
 #include "ui/charts/panel/ExportDialog.h"
 
-#include "ui/charts/panel/Background.h"
 #include "ui/look/Labels.h"
 #include "ui/look/PathField.h"
 #include "ui/look/Text.h"
@@ -147,21 +146,20 @@ void ExportDialog::startWriting() {
 
 void ExportDialog::write(std::size_t index) {
     const auto& chart = m_charts[index];
-    const auto saved = std::make_shared<Result<void>>(fail("out of memory"));
-    runInBackground(
-        *this, [saved, save = drawForSaving(chart, fileOf(chart), options())] { *saved = save(); },
-        [this, saved, index] {
-            if (*saved && index + 1 < m_charts.size()) {
-                write(index + 1);
-                return;
-            }
-            setEnabled(true);
-            if (*saved) {
-                QDialog::accept();
-            } else {
-                say(errorText(saved->error()));
-            }
-        });
+    m_writing.start([save = drawForSaving(chart, fileOf(chart), options())](
+                        const std::stop_token&) { return save(); },
+                    [this, index](const Result<void>& saved) {
+                        if (saved && index + 1 < m_charts.size()) {
+                            write(index + 1);
+                            return;
+                        }
+                        setEnabled(true);
+                        if (saved) {
+                            QDialog::accept();
+                        } else {
+                            say(errorText(saved.error()));
+                        }
+                    });
 }
 
 } // namespace rafter

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/charts/export/ChartFiles.h"
+#include "ui/work/LatestJob.h"
 
 #include <QDialog>
 
@@ -49,6 +50,7 @@ private:
     QComboBox* m_theme;
     QLabel* m_notice;
     QPushButton* m_write = nullptr;
+    LatestJob m_writing{this};
 };
 
 } // namespace rafter

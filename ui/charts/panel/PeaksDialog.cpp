@@ -3,7 +3,6 @@
 #include "model/base/Units.h"
 #include "model/import/Load.h"
 #include "model/profile/metrics/Catalogue.h"
-#include "ui/charts/panel/Background.h"
 #include "ui/look/Labels.h"
 #include "ui/look/PathField.h"
 #include "ui/look/Text.h"
@@ -114,22 +113,20 @@ void PeaksDialog::forgetCeilings() {
 }
 
 void PeaksDialog::readCeilings() {
-    const auto ceilings = std::make_shared<Result<MetricValues>>(fail("out of memory"));
     setEnabled(false);
-    runInBackground(
-        *this,
-        [ceilings, file = toPath(typedPath(ceilingsFile()))] {
-            *ceilings = loadProfile(file).and_then([&](Profile profile) {
+    m_reading.start(
+        [file = toPath(typedPath(ceilingsFile()))](const std::stop_token&) {
+            return loadProfile(file).and_then([&](Profile profile) {
                 return measuredCeilings(Run(std::move(profile), profileLabel(file)));
             });
         },
-        [this, ceilings] {
+        [this](const Result<MetricValues>& ceilings) {
             setEnabled(true);
-            if (!*ceilings) {
-                complain(ceilings->error());
+            if (!ceilings) {
+                complain(ceilings.error());
                 return;
             }
-            m_peaks.ceilings = **ceilings;
+            m_peaks.ceilings = *ceilings;
             QDialog::accept();
         });
 }

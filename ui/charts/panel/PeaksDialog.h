@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/Roofline.h"
+#include "ui/work/LatestJob.h"
 
 #include <QDialog>
 
@@ -33,6 +34,7 @@ private:
     QLineEdit* m_flops;
     QLineEdit* m_ceilings;
     QLabel* m_notice;
+    LatestJob m_reading{this};
 };
 
 } // namespace rafter

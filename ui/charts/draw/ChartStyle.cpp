@@ -1,4 +1,4 @@
-#include "ui/charts/layout/ChartStyle.h"
+#include "ui/charts/draw/ChartStyle.h"
 
 #include "ui/look/ChartColours.h"
 

@@ -1,4 +1,4 @@
-#include "ui/charts/layout/LabelPlacer.h"
+#include "ui/charts/bubbles/LabelPlacer.h"
 
 #include <algorithm>
 #include <array>

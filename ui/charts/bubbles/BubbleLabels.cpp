@@ -1,4 +1,6 @@
-#include "ui/charts/layout/BubbleLabels.h"
+#include "ui/charts/bubbles/BubbleLabels.h"
+
+#include "ui/charts/bubbles/LabelPlacer.h"
 
 #include <algorithm>
 #include <numbers>
@@ -103,50 +105,58 @@ std::optional<PlacedLabel> labelGuide(const PlacedGuide& guide, const QRectF& bo
     return std::nullopt;
 }
 
-LabelPlacer obstaclesOf(const BubbleLayout& layout) {
+LabelPlacer obstaclesOf(const PlacedMarks& marks) {
     LabelPlacer placer;
-    for (const auto& placed : layout.bubbles) {
+    for (const auto& placed : marks.bubbles) {
         placer.block(placed.disc);
         if (placed.tie) {
             placer.avoid(*placed.tie, tieDetour);
         }
     }
-    for (const auto& guide : layout.guides) {
+    for (const auto& guide : marks.guides) {
         for (const auto& line : guide.lines) {
-            placer.avoid(line, guideDetour);
+            placer.avoid(line, guide.guide->item ? arrowDetour : guideDetour);
         }
     }
-    for (const auto& arrow : layout.arrows) {
-        for (const auto& line : arrow.lines) {
-            placer.avoid(line, arrowDetour);
-        }
+    for (const auto& [item, chord, bow] : marks.arrows) {
+        placer.avoid({chord.p1(), chord.center() + bow}, arrowDetour);
+        placer.avoid({chord.center() + bow, chord.p2()}, arrowDetour);
     }
     return placer;
 }
 
-/// One bubble of each item: in a comparison the later one.
-std::vector<const PlacedBubble*> bubblesToLabel(const BubbleLayout& layout, const PlotView& view) {
+/// The last bubble that each item has in each pane.
+std::vector<const PlacedBubble*> bubblesToLabel(const ChartData& data, const PlacedMarks& marks,
+                                                const std::vector<bool>& selected) {
     std::vector<const PlacedBubble*> bubbles;
-    for (const auto& placed : layout.bubbles) {
-        if (!bubbles.empty() && bubbles.back()->bubble->item == placed.bubble->item) {
+    for (const auto& placed : marks.bubbles) {
+        if (!bubbles.empty() && bubbles.back()->bubble->item == placed.bubble->item &&
+            bubbles.back()->pane == placed.pane) {
             bubbles.pop_back();
         }
-        bubbles.push_back(&placed);
+        if (!data.items[placed.bubble->item].label.empty()) {
+            bubbles.push_back(&placed);
+        }
     }
-    std::ranges::stable_partition(
-        bubbles, [&](const PlacedBubble* placed) { return view.isSelected(placed->bubble->item); });
+    std::ranges::stable_partition(bubbles, [&](const PlacedBubble* placed) {
+        return !selected.empty() && selected[placed->bubble->item];
+    });
     return bubbles;
 }
 
+/// A name is shortened only where the whole of it finds no room.
 std::optional<PlacedLabel> labelBubble(const PlacedBubble& placed, const std::string& name,
-                                       const Pane& pane, double mostPixels, const QFont& font,
-                                       LabelPlacer& placer) {
-    const auto bounds = pane.area.adjusted(2, 2, -2, -2);
-    const double widest =
-        pane.margin ? bounds.width() - 6 : std::clamp(bounds.width() * 0.4, 130.0, 290.0);
-    for (const double width : {widest, widest * 0.7}) {
-        const auto text =
-            fitText(font, QString::fromStdString(name), std::max(width, narrowestLabel));
+                                       double mostPixels, const QFont& font, LabelPlacer& placer) {
+    const auto bounds = placed.pane.adjusted(2, 2, -2, -2);
+    const auto whole = QString::fromStdString(name + placed.bubble->remark);
+    const double usual =
+        placed.bubble->margin ? bounds.width() - 6 : std::clamp(bounds.width() * 0.4, 130.0, 290.0);
+    QString tried;
+    for (const double width : {bounds.width() - 6, usual, usual * 0.7}) {
+        const auto text = fitText(font, whole, std::max(width, narrowestLabel));
+        if (std::exchange(tried, text) == text) {
+            continue;
+        }
         const QSizeF size(textWidth(font, text) + 2, lineHeight(font));
         if (const auto place = placer.place(size, placed.disc, bounds, mostPixels)) {
             return PlacedLabel{text, place->box, 0, place->leader, placed.bubble->item};
@@ -157,31 +167,26 @@ std::optional<PlacedLabel> labelBubble(const PlacedBubble& placed, const std::st
 
 } // namespace
 
-std::vector<PlacedLabel> placeLabels(const ChartData& data, const BubbleLayout& layout,
-                                     const ChartStyle& style, const PlotView& view) {
-    auto placer = obstaclesOf(layout);
+std::vector<PlacedLabel> placeLabels(const ChartData& data, const PlacedMarks& marks, QSizeF size,
+                                     const QFont& font, const std::vector<bool>& selected) {
+    auto placer = obstaclesOf(marks);
     std::vector<PlacedLabel> labels;
-    for (const auto& guide : layout.guides) {
-        if (auto label =
-                labelGuide(guide, layout.panes[guide.pane].area, style.smallFont, placer)) {
+    for (const auto& guide : marks.guides) {
+        if (auto label = labelGuide(guide, guide.pane, font, placer)) {
             labels.push_back(std::move(*label));
         }
     }
-    const auto all = layout.panes.front().area | layout.panes.back().area;
     const auto wanted =
-        static_cast<std::size_t>(std::max(all.width() * all.height() / areaPerLabel, 8.0));
+        static_cast<std::size_t>(std::max(size.width() * size.height() / areaPerLabel, 8.0));
     const auto most = labels.size() + wanted;
-    const auto bubbles = bubblesToLabel(layout, view);
-    for (std::size_t rank = 0; rank < std::min(bubbles.size(), 2 * wanted); ++rank) {
-        const auto* placed = bubbles[rank];
-        auto label =
-            labelBubble(*placed, data.items[placed->bubble->item].label, layout.panes[placed->pane],
-                        rank < (wanted + 1) / 2 ? farPixels : nearPixels, style.smallFont, placer);
-        if (label) {
+    const auto bubbles = bubblesToLabel(data, marks, selected);
+    for (std::size_t rank = 0; rank < std::min(bubbles.size(), 2 * wanted) && labels.size() < most;
+         ++rank) {
+        const auto& placed = *bubbles[rank];
+        if (auto label =
+                labelBubble(placed, data.items[placed.bubble->item].label,
+                            rank < (wanted + 1) / 2 ? farPixels : nearPixels, font, placer)) {
             labels.push_back(std::move(*label));
-        }
-        if (labels.size() == most) {
-            break;
         }
     }
     return labels;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/charts/draw/Marks.h"
+
 #include <QLineF>
 #include <QRectF>
 
@@ -10,15 +12,6 @@ namespace rafter {
 
 /// The part of `line` inside `box`.
 std::optional<QLineF> clipLine(const QLineF& line, const QRectF& box);
-
-struct Disc {
-    QPointF centre;
-    double radius = 0;
-
-    QRectF box() const {
-        return {centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius};
-    }
-};
 
 /// Finds room for labels, first come first served. A label never overlaps another, a disc or a
 /// leader line; where there is no such room, there is no label.

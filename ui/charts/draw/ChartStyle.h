@@ -1,13 +1,16 @@
 #pragma once
 
-#include "ui/charts/export/ChartExport.h"
-
+#include <QColor>
 #include <QFont>
+#include <QRectF>
+#include <QStringList>
 
 class QPainter;
 class QPalette;
 
 namespace rafter {
+
+enum class ChartTheme { Light, Dark };
 
 /// Fonts are sized in pixels, so one layout serves a screen, an image and a page alike.
 struct ChartStyle {
@@ -22,6 +25,8 @@ struct ChartStyle {
     QFont titleFont;
     /// For a panel: no title, tight margins, and a caption of two lines at most.
     bool compact = false;
+
+    QColor orInk(const QColor& colour) const { return colour.isValid() ? colour : ink; }
 };
 
 ChartStyle exportStyle(ChartTheme theme);
