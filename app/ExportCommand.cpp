@@ -15,6 +15,7 @@ struct ExportOptions {
     std::string output;
     std::optional<std::size_t> top;
     bool anonymize = false;
+    bool withSource = false;
     FilterOptions filter;
     InputOptions input;
 };
@@ -44,7 +45,8 @@ Result<ExitCode> exportFile(const ExportOptions& options) {
         keepLongestKernels(**run, *entries, *options.top);
     }
     const auto shared = options.anonymize ? anonymize(**run) : *run;
-    return exportRun(*shared, *entries, options.output).map([] { return ExitCode::Done; });
+    return exportRun(*shared, *entries, options.output, options.withSource && !options.anonymize)
+        .map([] { return ExitCode::Done; });
 }
 
 } // namespace
@@ -63,7 +65,9 @@ Command exportCommand() {
                      true},
                     {"--top", "N", "Only the N longest kernels", &options->top},
                     {"--anonymize", "", "Replace the names of kernels, ranges and operators",
-                     &options->anonymize}},
+                     &options->anonymize},
+                    {"--with-source", "", "Keep source text and machine code in a .rafter file",
+                     &options->withSource}},
         .examples = {"rafter export run.ncu-rep -o run.rafter",
                      "rafter export train.sqlite --range backward -o backward.csv --anonymize"},
         .run = [options] { return exitCodeOf(exportFile(*options)); },

@@ -96,6 +96,9 @@ Result<Profile> joinCounters(Profile trace, const Profile& counters) {
     std::vector<std::uint32_t> partner(trace.kernels.size(), none);
     for (const auto& match : matchKernels(trace.kernels, counters.kernels)) {
         partner[match.first] = match.second;
+        if (const auto& code = counters.kernels[match.second].code) {
+            trace.kernels[match.first].code = code;
+        }
     }
     const auto offset = mergeTables(trace, counters);
     auto& launches = trace.launches;

@@ -13,25 +13,28 @@ struct DataSheet {
     double dramGBPerS;
     double fp32TFlops;
     double fp64TFlops;
-    double tensorFp16TFlops; ///< Dense.
+    double tensorFp16TFlops; ///< Dense, like the next two.
+    double tensorTf32TFlops = missing;
+    double tensorFp8TFlops = missing;
 };
 
 // Second-hand figures, which is why a roof from here is labelled nominal.
-constexpr std::array<DataSheet, 14> dataSheets{{
+constexpr std::array<DataSheet, 15> dataSheets{{
     {"V100 SXM2", 80, 900, 15.7, 7.8, 125},
     {"T4", 40, 320, 8.1, 0.25, 65},
-    {"A100 40GB", 108, 1555, 19.5, 9.7, 312},
-    {"A100 80GB PCIe", 108, 1935, 19.5, 9.7, 312},
-    {"A100 80GB SXM4", 108, 2039, 19.5, 9.7, 312},
-    {"A10", 72, 600, 31.2, 0.49, 125},
-    {"L4", 58, 300, 30.3, 0.47, 121},
-    {"L40S", 142, 864, 91.6, 1.43, 362},
-    {"RTX 4090", 128, 1008, 82.6, 1.29, 165},
-    {"H100 PCIe", 114, 2039, 51.2, 25.6, 756},
-    {"H100 HBM3", 132, 3350, 66.9, 33.5, 989},
-    {"H100 SXM5", 132, 3350, 66.9, 33.5, 989},
-    {"H200", 132, 4814, 67, 33.5, 989},
-    {"B200", 148, 8000, 75, 37, 2250},
+    {"A100 40GB", 108, 1555, 19.5, 9.7, 312, 156},
+    {"A100 80GB PCIe", 108, 1935, 19.5, 9.7, 312, 156},
+    {"A100 80GB SXM4", 108, 2039, 19.5, 9.7, 312, 156},
+    {"A10", 72, 600, 31.2, 0.49, 125, 62.5},
+    {"L4", 58, 300, 30.3, 0.47, 121, 60, 242},
+    {"L40S", 142, 864, 91.6, 1.43, 362, 183, 733},
+    {"RTX 4090", 128, 1008, 82.6, 1.29, 165, 82.6, 330},
+    {"H100 PCIe", 114, 2039, 51.2, 25.6, 756, 378, 1513},
+    {"H100 HBM3", 132, 3350, 66.9, 33.5, 989, 495, 1979},
+    {"H100 SXM5", 132, 3350, 66.9, 33.5, 989, 495, 1979},
+    {"H200", 132, 4814, 67, 33.5, 989, 495, 1979},
+    {"B200", 148, 8000, 75, 37, 2250, 1125, 4500},
+    {"MI300X", 304, 5300, 163.4, 81.7, 1307, 654, 2615},
 }};
 
 bool describes(const DataSheet& sheet, const Device& device) {
@@ -58,6 +61,8 @@ MetricValues nominalPeaks(const Device& device) {
         peaks.set(Metric::PeakFp32, sheet->fp32TFlops * 1e12);
         peaks.set(Metric::PeakFp64, sheet->fp64TFlops * 1e12);
         peaks.set(Metric::PeakTensorFp16, sheet->tensorFp16TFlops * 1e12);
+        peaks.set(Metric::PeakTensorTf32, sheet->tensorTf32TFlops * 1e12);
+        peaks.set(Metric::PeakTensorFp8, sheet->tensorFp8TFlops * 1e12);
     }
     return peaks;
 }
@@ -83,11 +88,13 @@ std::optional<double> peakFromAttributes(const Device& device, Precision precisi
 }
 
 std::optional<bool> hasTensorCores(const Device& device) {
-    // The GTX 16 series is Turing without them, and ROCm reports its own versions in this field.
-    for (const std::string_view without : {"GTX", "AMD", "Radeon"}) {
-        if (device.name.find(without) != std::string::npos) {
-            return false;
-        }
+    // These are Turing without them, and ROCm reports its own versions as the compute capability.
+    constexpr std::array without{"GTX",   "T400",  "T500",  "T550",  "T600", "T1000",
+                                 "T1200", "T2000", "MX450", "MX550", "AMD",  "Radeon"};
+    if (std::ranges::any_of(wordsOf(device.name), [&](std::string_view word) {
+            return std::ranges::count(without, word) > 0;
+        })) {
+        return false;
     }
     if (device.computeCapability) {
         return device.computeCapability->major >= 7;

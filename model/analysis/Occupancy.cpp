@@ -8,8 +8,7 @@ namespace rafter {
 namespace {
 
 constexpr std::int64_t warpThreads = 32;
-constexpr std::int64_t registerPartitions = 4;
-constexpr std::int64_t registersPerPartition = 16384;
+constexpr std::int64_t registersPerSm = 65536;
 constexpr std::int64_t registerUnit = 256;
 
 struct Architecture {
@@ -21,7 +20,7 @@ struct Architecture {
 };
 
 // From the CUDA programming guide. A row holds until the next one.
-constexpr std::array<Architecture, 14> architectures{{
+constexpr std::array<Architecture, 16> architectures{{
     {{5, 0}, 64, 32, 64, 256},
     {{5, 2}, 64, 32, 96, 256},
     {{5, 3}, 64, 32, 64, 256},
@@ -34,6 +33,8 @@ constexpr std::array<Architecture, 14> architectures{{
     {{8, 7}, 48, 16, 164, 128},
     {{8, 9}, 48, 24, 100, 128},
     {{9, 0}, 64, 32, 228, 128},
+    {{10, 1}, 48, 24, 228, 128},
+    {{10, 3}, 64, 32, 228, 128},
     {{11, 0}, 48, 24, 228, 128},
     {{12, 0}, 48, 24, 100, 128},
 }};
@@ -102,6 +103,15 @@ std::string_view limiterLabel(Limiter limiter) {
     return labels[static_cast<std::size_t>(limiter)];
 }
 
+bool Occupancy::isLimitedByBoth() const {
+    return limiter == Limiter::Registers && blocksBySharedMemory == residentBlocks;
+}
+
+std::string_view limiterLabel(const Occupancy& occupancy) {
+    return occupancy.isLimitedByBoth() ? "registers and shared memory"
+                                       : limiterLabel(occupancy.limiter);
+}
+
 double volume(const Dim3& size) {
     return static_cast<double>(size[0]) * size[1] * size[2];
 }
@@ -127,8 +137,14 @@ std::optional<Occupancy> computeOccupancy(const LaunchConfig& config, const Devi
     occupancy.warpsPerBlock = static_cast<int>(warps);
     occupancy.blocksByWarps = static_cast<int>(limits->warps / warps);
     occupancy.blocksBySlots = limits->blocks;
-    occupancy.blocksByRegisters =
-        static_cast<int>(registerPartitions * (registersPerPartition / registersPerWarp) / warps);
+    const auto blocksByRegisters = [&](std::int64_t partitions) {
+        return static_cast<int>(partitions * (registersPerSm / partitions / registersPerWarp) /
+                                warps);
+    };
+    // A P100 has two partitions, but runs only the blocks that would also fit into four.
+    const bool twoPartitions =
+        device.computeCapability == ComputeCapability{6, 0} && blocksByRegisters(4) > 0;
+    occupancy.blocksByRegisters = blocksByRegisters(twoPartitions ? 2 : 4);
     occupancy.blocksBySharedMemory =
         shared == 0 ? limits->blocks : static_cast<int>(carveOut / shared);
     occupancy.residentBlocks =
@@ -155,6 +171,7 @@ std::optional<OccupancyLift> liftOccupancy(const LaunchConfig& config, const Dev
         changed.carveOutBytes.reset();
         if (current->limiter == Limiter::Registers) {
             changed.registersPerThread = value;
+            changed.sharedBytes = current->isLimitedByBoth() ? 0 : config.sharedBytes;
         } else if (current->limiter == Limiter::SharedMemory) {
             changed.sharedBytes = value;
         } else {
@@ -166,6 +183,17 @@ std::optional<OccupancyLift> liftOccupancy(const LaunchConfig& config, const Dev
         }
         if (best && best->theoreticalPct >= targetPct) {
             break;
+        }
+    }
+    if (best && current->isLimitedByBoth()) {
+        auto changed = config;
+        changed.carveOutBytes.reset();
+        changed.registersPerThread = best->value;
+        for (const auto bytes : candidateValues(config, Limiter::SharedMemory)) {
+            changed.sharedBytes = best->sharedBytes = bytes;
+            if (computeOccupancy(changed, device)->theoreticalPct >= best->theoreticalPct) {
+                break;
+            }
         }
     }
     return best;

@@ -38,7 +38,14 @@ struct Occupancy {
     int blocksByRegisters = 0;
     int blocksBySharedMemory = 0;
     std::optional<double> waves;
+
+    /// Registers and shared memory allow equally few blocks, so both must shrink. `limiter` then
+    /// names registers.
+    bool isLimitedByBoth() const;
 };
+
+/// For people, in lower case: "registers and shared memory".
+std::string_view limiterLabel(const Occupancy& occupancy);
 
 /// Needs the block size, the registers and the shared memory. With no carve-out in `config`, the
 /// largest one is assumed, so clear it for a what-if.
@@ -48,6 +55,8 @@ std::optional<Occupancy> computeOccupancy(const LaunchConfig& config, const Devi
 struct OccupancyLift {
     std::uint32_t value = 0; ///< Registers per thread, shared bytes or threads per block.
     double theoreticalPct = 0;
+    std::optional<std::uint32_t>
+        sharedBytes; ///< Where shared memory must shrink with the registers.
 };
 
 /// The mildest change to the limiter that reaches `targetPct`, or else gets closest to it. Empty if

@@ -111,6 +111,7 @@ void Run::resolveVariants() {
         }
         if (const auto config = launches.config[entry]; config != none) {
             addLaunchMetrics(m_variants[variant], m_profile.configs[config], device);
+            discountSharedTraffic(m_variants[variant]);
         }
     });
     for (std::size_t index = 0; index < metricCount; ++index) {

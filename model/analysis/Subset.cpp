@@ -75,8 +75,11 @@ Profile subsetOf(const Profile& profile, Entries entries) {
     Renumbering rows(profile.counters.rowCount());
     for (const auto entry : entries) {
         auto launch = profile.launches[entry];
-        kernels.apply(launch.kernel,
-                      [&](auto at) { return builder.distinctKernel(profile.kernels[at].name); });
+        kernels.apply(launch.kernel, [&](auto at) {
+            const auto copy = builder.distinctKernel(profile.kernels[at].name);
+            subset.kernels[copy].code = profile.kernels[at].code;
+            return copy;
+        });
         configs.apply(launch.config, [&](auto at) { return builder.config(profile.configs[at]); });
         ranges.apply(launch.range, [&](auto at) { return copyRange(profile, at, builder); });
         operators.apply(launch.op,

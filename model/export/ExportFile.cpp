@@ -15,9 +15,10 @@ namespace {
 
 using Content = Result<std::string>;
 
+template <bool WithSource>
 Content asRafter(const Run& run, Entries entries) {
-    return isWholeRun(run, entries) ? toRafterFile(run.profile())
-                                    : toRafterFile(subsetOf(run.profile(), entries));
+    return isWholeRun(run, entries) ? toRafterFile(run.profile(), WithSource)
+                                    : toRafterFile(subsetOf(run.profile(), entries), WithSource);
 }
 
 Content asCsv(const Run& run, Entries entries) {
@@ -45,7 +46,7 @@ using Writer = Content (*)(const Run&, Entries);
 
 Result<Writer> writerFor(const std::filesystem::path& path) {
     constexpr std::array<std::pair<std::string_view, Writer>, 4> writers{
-        {{".rafter", asRafter}, {".csv", asCsv}, {".json", asJson}, {".sqlite", asSqlite}}};
+        {{".rafter", asRafter<false>}, {".csv", asCsv}, {".json", asJson}, {".sqlite", asSqlite}}};
     const auto suffix = text::lowerCase(path.extension().string());
     for (const auto& [known, writer] : writers) {
         if (known == suffix) {
@@ -60,15 +61,22 @@ Result<Writer> writerFor(const std::filesystem::path& path) {
 
 std::string_view exportFormatOf(const std::filesystem::path& path) {
     const auto writer = writerFor(path).value_or(nullptr);
-    return writer == asRafter ? "rafter" : writer == asCsv ? "summary-csv" : "";
+    return writer == &asRafter<false> ? "rafter" : writer == asCsv ? "summary-csv" : "";
 }
 
 Result<void> checkExportSuffix(const std::filesystem::path& path) {
     return writerFor(path).map([](Writer /*writer*/) {});
 }
 
-Result<void> exportRun(const Run& run, Entries entries, const std::filesystem::path& path) {
-    auto content = writerFor(path).and_then([&](Writer write) { return write(run, entries); });
+Result<void> exportRun(const Run& run, Entries entries, const std::filesystem::path& path,
+                       bool withSource) {
+    auto content = writerFor(path).and_then([&](Writer write) -> Content {
+        if (withSource && write != &asRafter<false>) {
+            return fail("only a .rafter file can hold source",
+                        "End it in .rafter, or see rafter source --format.");
+        }
+        return (withSource ? asRafter<true> : write)(run, entries);
+    });
     if (!content) {
         content.error().file = path.string();
         return tl::unexpected(content.error());

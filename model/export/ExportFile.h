@@ -8,7 +8,9 @@
 namespace rafter {
 
 /// Writes the entries as .rafter, .csv, .json or .sqlite, by the suffix of `path`, atomically.
-Result<void> exportRun(const Run& run, Entries entries, const std::filesystem::path& path);
+/// `withSource` puts source text and machine code into a .rafter file; no other format holds them.
+Result<void> exportRun(const Run& run, Entries entries, const std::filesystem::path& path,
+                       bool withSource = false);
 
 /// For OutputGuard: the id of the profile format that exportRun() writes to `path`, if it is one.
 std::string_view exportFormatOf(const std::filesystem::path& path);

@@ -8,7 +8,7 @@
 
 namespace rafter {
 
-Result<std::string> toRafterFile(const Profile& profile) {
+Result<std::string> toRafterFile(const Profile& profile, bool withSource) {
     const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
                                                                        ZSTD_freeCCtx);
     if (!context) {
@@ -32,7 +32,7 @@ Result<std::string> toRafterFile(const Profile& profile) {
     };
     records::ProfileWriter([&](std::string_view bytes) {
         compress(bytes, ZSTD_e_continue);
-    }).profile(profile);
+    }).profile(profile, withSource);
     compress({}, ZSTD_e_end);
     if (ZSTD_isError(status) != 0) {
         return fail(std::string("the profile cannot be compressed: ") + ZSTD_getErrorName(status));

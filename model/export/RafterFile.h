@@ -6,7 +6,8 @@
 namespace rafter {
 
 /// The bytes of a zstd-compressed .rafter file that holds all of `profile`. Read back, only
-/// Capture::format differs, since it names the importer.
-Result<std::string> toRafterFile(const Profile& profile);
+/// Capture::format differs, since it names the importer. Source text and machine code go in only
+/// `withSource`.
+Result<std::string> toRafterFile(const Profile& profile, bool withSource = false);
 
 } // namespace rafter

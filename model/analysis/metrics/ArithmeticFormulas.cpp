@@ -6,19 +6,26 @@ namespace {
 
 using enum Metric;
 
-double instructionCount(const CounterRow& row, std::string_view opcode) {
-    const auto counter = instructionCounter(opcode);
-    // The same count exists per sub-partition ("smsp__") and per SM ("sm__").
-    return either(row.total(counter), row.total("sm" + counter.substr(4)));
+/// Compilers load constants with a half-precision multiply-add. Real arithmetic in that precision
+/// also adds or multiplies, uses the FP16 pipe, or makes up more of the kernel.
+bool fp16OnlyLoadsConstants(const CounterRow& row) {
+    // Only Ampere and Hopper keep these loads off the FP16 pipe.
+    const bool pipeTells = row.device.computeCapability < ComputeCapability{10, 0};
+    return row.threadInstructions("hadd") + row.threadInstructions("hmul") == 0 &&
+           !(pipeTells && row[Fp16PipePct] > 0) &&
+           100 * row.threadInstructions("hfma") < thresholds::constantLoadsPct *
+                                                      row[ExecutedInstructions] *
+                                                      row[ThreadsPerInstruction];
 }
 
 void deriveScalar(const CounterRow& row, Precision precision) {
     double flops = 0;
     for (const auto& instruction : flopInstructions(precision)) {
-        const double count = instructionCount(row, instruction.opcode);
+        const double count = row.threadInstructions(instruction.opcode);
         flops += instruction.flops * (instruction.onEveryGpu ? count : either(count, 0));
     }
-    row.metrics.fill(flopsMetric(precision), flops);
+    row.metrics.fill(flopsMetric(precision),
+                     precision == Precision::Fp16 && fp16OnlyLoadsConstants(row) ? 0 : flops);
     row.metrics.fill(peakMetric(precision), flopInstructions(precision).front().flops *
                                                 row[peakCounter(precision)] * row[SmClockHz]);
 }
@@ -81,12 +88,13 @@ void deriveArithmetic(const CounterRow& row, std::span<const TensorCounter> tens
         auto& sum = isTensor(precision) ? tensorFlops : scalarFlops;
         sum = addPresent(sum, row[flopsMetric(precision)]);
     }
-    // Compilers load constants with a half-precision multiply-add, which is no arithmetic.
+    // Beside much other arithmetic, a trace of FP16 is constants and conversions.
     if (100 * row[Fp16Flops] < thresholds::strayFp16Pct * addPresent(scalarFlops, tensorFlops)) {
         scalarFlops -= row[Fp16Flops];
     }
     auto& metrics = row.metrics;
     metrics.fill(TensorFlops, tensorFlops);
+    discountLentTensorPipe(row);
     // A total that misses the work of busy tensor cores, or all the rest, would be far too low.
     const bool tensorCoresWorked = row[TensorActivePct] >= thresholds::tensorActivePct;
     if (row[TensorFlops] > 0 ||

@@ -1,7 +1,9 @@
 #include "model/analysis/metrics/CounterReader.h"
 
 #include "model/analysis/metrics/CounterRow.h"
+#include "model/profile/code/Encoding.h"
 #include "model/profile/metrics/Catalogue.h"
+#include "model/profile/metrics/OpcodeCounters.h"
 
 #include <algorithm>
 
@@ -76,6 +78,13 @@ double CounterRow::total(std::string_view counter) const {
     return at(columns.perCycle) * either(clockHz * seconds, self[ElapsedCycles]);
 }
 
+double CounterRow::threadInstructions(std::string_view opcode) const {
+    const auto counter = instructionCounter(opcode);
+    // The same count exists per sub-partition ("smsp__") and per SM ("sm__").
+    const double count = total(counter);
+    return std::isfinite(count) ? count : total("sm" + counter.substr(4));
+}
+
 double CounterRow::perSecond(std::string_view counter) const {
     const auto columns = rollups[counter];
     return either(at(columns.perSecond), at(columns.sum) / seconds);
@@ -95,6 +104,8 @@ CounterReader::CounterReader(const CounterTable& table) : m_table(table), m_roll
         const auto& name = table.name(column);
         if (name.starts_with("sm__ops_path_tensor")) {
             tensorNames.push_back(name.substr(0, name.find('.')));
+        } else if (const auto mnemonic = mnemonicOfCounter(name); !mnemonic.empty()) {
+            m_opcodes.push_back({column, kindOfMnemonic(mnemonic)});
         }
     }
     std::ranges::sort(tensorNames);
@@ -119,13 +130,24 @@ MetricValues CounterReader::read(std::uint32_t row, const Device& device, double
     deriveTraffic(counters);
     metrics.fill(MemoryPct, std::fmax(counters[DramPct], counters[L1ElapsedPct]));
     deriveAccessPatterns(counters);
+    derivePipes(counters);
     deriveArithmetic(counters, m_tensorCounters);
+    deriveInstructions(counters, m_opcodes);
     for (std::size_t spelling = 0; spelling < m_stallShares.size() && !hasStalls(metrics);
          ++spelling) {
         scaleStalls(counters, m_stallShares[spelling],
                     stallSpellings[spelling].suffix.ends_with("pct"));
     }
     return metrics;
+}
+
+void discountSharedTraffic(MetricValues& metrics) {
+    if (metrics[SharedBytesPerBlock] == 0 && metrics[SharedBytes]) {
+        metrics.set(SharedBytes, 0);
+        metrics.set(SharedBytesPerS, 0);
+        metrics.set(FlopPerSharedByte, missing);
+        metrics.set(SharedEfficiencyPct, missing);
+    }
 }
 
 } // namespace rafter

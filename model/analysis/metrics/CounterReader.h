@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/metrics/Rollups.h"
+#include "model/analysis/metrics/CounterRow.h"
 #include "model/profile/Device.h"
 #include "model/profile/metrics/FlopCounters.h"
 
@@ -20,8 +20,13 @@ private:
     RollupIndex m_rollups;
     std::array<std::vector<std::uint32_t>, metricCount> m_columns; ///< The preferred one first.
     std::vector<TensorCounter> m_tensorCounters;
+    std::vector<OpcodeColumn> m_opcodes;
     /// Stall counters that give only proportions: one array of columns for each spelling.
     std::vector<std::array<std::uint32_t, stallCount>> m_stallShares;
 };
+
+/// The hardware counts wavefronts for starting a block, reading threadIdx and shuffling. In a
+/// kernel with no shared memory they are no shared-memory traffic.
+void discountSharedTraffic(MetricValues& metrics);
 
 } // namespace rafter

@@ -2,6 +2,7 @@
 
 #include "model/analysis/metrics/Rollups.h"
 #include "model/profile/Device.h"
+#include "model/profile/code/InstructionKind.h"
 #include "model/profile/metrics/FlopCounters.h"
 
 namespace rafter {
@@ -25,6 +26,9 @@ struct CounterRow {
     /// A counter's total over the launch, from its `.sum` or from one of its rates.
     double total(std::string_view counter) const;
 
+    /// How many threads executed an opcode ("ffma") or a sort of them ("integer").
+    double threadInstructions(std::string_view opcode) const;
+
     /// A counter's `.sum.per_second`, or else its total over the duration.
     double perSecond(std::string_view counter) const;
 };
@@ -38,6 +42,23 @@ inline double either(double preferred, double fallback) {
 inline double addPresent(double first, double second) {
     return either(first + second, either(first, second));
 }
+
+/// The pipes' loads, in the form that the source lacks.
+void derivePipes(const CounterRow& row);
+
+/// Takes tensor activity as zero where no tensor operation caused it. Call it once `TensorFlops` is
+/// set.
+void discountLentTensorPipe(const CounterRow& row);
+
+/// A column that counts the executions of one opcode.
+struct OpcodeColumn {
+    std::uint32_t column = none;
+    InstructionKind kind = InstructionKind::Other;
+};
+
+/// The instructions of each sort, and the replays of constant loads. Call it after
+/// deriveArithmetic().
+void deriveInstructions(const CounterRow& row, std::span<const OpcodeColumn> opcodes);
 
 /// Bytes, bandwidths and their peaks, at every level.
 void deriveTraffic(const CounterRow& row);

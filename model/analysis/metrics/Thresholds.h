@@ -16,6 +16,8 @@ inline constexpr double balancedGapPct = 10;
 
 /// FP16 operations below this share of all are left out of a kernel's total.
 inline constexpr double strayFp16Pct = 1;
+/// FP16 multiply-adds that load constants make up less than this share of the instructions.
+inline constexpr double constantLoadsPct = 15;
 
 // Savings.
 

@@ -47,6 +47,8 @@ enum class Metric : std::uint8_t {
     ExecutedInstructions,
     IssuedInstructions,
     FloatInstructions,
+    IntegerInstructions,
+    ConversionInstructions,
     BranchInstructions,
     ThreadsPerInstruction,
     WorkingThreadsPerInstruction,

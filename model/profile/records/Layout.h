@@ -29,6 +29,7 @@ enum class RecordType : std::uint16_t {
     RangeTotals = 15,
     ApiTotals = 16,
     Warnings = 17,
+    Code = 30,
 };
 
 struct Setting {

@@ -1,6 +1,7 @@
 #include "model/profile/records/ProfileReader.h"
 
 #include "model/base/Utf8.h"
+#include "model/profile/records/StoredCode.h"
 
 #include <algorithm>
 #include <cstring>
@@ -75,6 +76,10 @@ Result<Profile> ProfileReader::finish() && {
                                     "so later launches are missing.");
     }
     fillFromGroups();
+    for (auto& [kernel, builds] : m_code) {
+        m_builder.profile().kernels[kernel].code =
+            std::make_shared<const KernelCode>(std::move(builds));
+    }
     return std::move(m_builder).finish();
 }
 
@@ -139,6 +144,8 @@ bool ProfileReader::apply(RecordType type, FieldReader& fields) {
         return appendRows(fields, profile.rangeTotals);
     case RecordType::ApiTotals:
         return appendRows(fields, profile.apiTotals);
+    case RecordType::Code:
+        return addCode(fields);
     case RecordType::Warnings:
         return eachRow<Warning>(fields, [&](Warning row) {
             row.id = printableUtf8(row.id);
@@ -214,6 +221,17 @@ bool ProfileReader::addLaunches(const LaunchBlock& block) {
         launch.op = launch.op == none ? none : m_operators[launch.op];
         launches.append(launch);
     }
+    return true;
+}
+
+bool ProfileReader::addCode(FieldReader& fields) {
+    auto stored = fields.take<StoredCode>();
+    const auto kernel = stored.kernel;
+    auto profile = restoreCode(std::move(stored));
+    if (!fields.ok() || !profile || kernel >= m_builder.profile().kernels.size()) {
+        return false;
+    }
+    m_code[kernel].push_back(std::move(*profile));
     return true;
 }
 

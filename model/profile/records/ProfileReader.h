@@ -2,6 +2,7 @@
 
 #include "model/base/Result.h"
 #include "model/profile/ProfileBuilder.h"
+#include "model/profile/code/KernelCode.h"
 #include "model/profile/records/Framing.h"
 #include "model/profile/records/Layout.h"
 
@@ -30,6 +31,7 @@ private:
     bool add(const Group& group);
     bool add(const Transfer& transfer);
     bool addLaunches(const LaunchBlock& block);
+    bool addCode(FieldReader& fields);
     bool isValid(const Launch& launch);
 
     void fillFromGroups();
@@ -40,6 +42,7 @@ private:
     std::vector<std::uint32_t> m_operators;
     std::vector<std::uint32_t> m_groupOfLaunch; ///< May be shorter than the launches.
     std::unordered_map<std::uint32_t, Group> m_groups;
+    std::map<std::uint32_t, CodeProfiles> m_code; ///< By kernel.
     bool m_ended = false;
 };
 

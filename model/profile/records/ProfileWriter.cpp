@@ -1,5 +1,8 @@
 #include "model/profile/records/ProfileWriter.h"
 
+#include "model/profile/code/KernelCode.h"
+#include "model/profile/records/StoredCode.h"
+
 #include <bit>
 
 namespace rafter::records {
@@ -50,7 +53,11 @@ void ProfileWriter::counters(const CounterTable& table) {
     }
 }
 
-void ProfileWriter::profile(const Profile& profile) {
+void ProfileWriter::code(std::uint32_t kernel, const CodeProfile& profile) {
+    record(RecordType::Code, storeCode(kernel, profile));
+}
+
+void ProfileWriter::profile(const Profile& profile, bool withSource) {
     tool(profile.capture.tool);
     std::vector<Setting> settings;
     settings.reserve(profile.capture.settings.size());
@@ -82,6 +89,15 @@ void ProfileWriter::profile(const Profile& profile) {
     rows(RecordType::Transfers, profile.transfers);
     rows(RecordType::RangeTotals, profile.rangeTotals);
     rows(RecordType::ApiTotals, profile.apiTotals);
+    for (std::uint32_t kernel = 0; kernel < profile.kernels.size(); ++kernel) {
+        const auto& whole = profile.kernels[kernel].code;
+        if (const auto builds = withSource ? whole : withoutSource(whole);
+            builds && builds->profiles()) {
+            for (const auto& build : *builds->profiles()) {
+                code(kernel, build);
+            }
+        }
+    }
     end();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/profile/code/CodeProfile.h"
 #include "model/profile/records/Framing.h"
 #include "model/profile/records/Layout.h"
 
@@ -26,11 +27,14 @@ public:
     void launches(LaunchBlock block);
     void counters(const CounterTable& table);
 
+    /// Profiles of one kernel with the same code are added up, and get their blame, on reading.
+    void code(std::uint32_t kernel, const CodeProfile& profile);
+
     /// Marks the file as complete.
     void end() { emitRecord(RecordType::End, {}); }
 
-    /// All of a profile, and the end mark.
-    void profile(const Profile& profile);
+    /// All of a profile, and the end mark. Source text and machine code go in only `withSource`.
+    void profile(const Profile& profile, bool withSource = false);
 
 private:
     static constexpr std::size_t rowsPerRecord = 16384;

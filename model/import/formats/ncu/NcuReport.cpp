@@ -59,6 +59,7 @@ public:
                                             ". Only the launches before that point are shown.");
         }
         m_results.reportClocks();
+        std::move(m_code).attachTo(m_builder.profile().kernels);
         m_builder.profile().capture.tool = "ncu";
         m_builder.profile().capture.settings["timing"] = "replayed";
         return std::move(m_builder).finish();
@@ -167,6 +168,21 @@ private:
             });
     }
 
+    /// The launches are worth more than a source that is too large or damaged.
+    Step<void> readSource(std::uint32_t length) {
+        if (length > limits::recordSize.value) {
+            return skip(length);
+        }
+        return take(length).map([this](std::string_view source) {
+            try {
+                m_code.readSource(source);
+            } catch (const protozero::exception&) {
+                m_builder.warn("unreadable_source",
+                               "The code of some kernels is damaged, so their lines are missing.");
+            }
+        });
+    }
+
     Step<void> readBlock() {
         auto block = readBlockHeader();
         if (!block) {
@@ -174,7 +190,8 @@ private:
         }
         Step<void> step;
         for (std::uint64_t index = 0; step && index < block->sources; ++index) {
-            step = takeLengthWithin(*block).and_then([this](auto length) { return skip(length); });
+            step = takeLengthWithin(*block).and_then(
+                [this](auto length) { return readSource(length); });
         }
         for (std::size_t kind = 0; kind < block->resultsByKind.size(); ++kind) {
             for (std::uint64_t index = 0; step && index < block->resultsByKind[kind]; ++index) {
@@ -187,7 +204,8 @@ private:
     Input& m_input;
     const LoadOptions& m_options;
     ProfileBuilder m_builder;
-    ResultReader m_results{m_builder};
+    CodeCollector m_code;
+    ResultReader m_results{m_builder, m_code};
 };
 
 } // namespace

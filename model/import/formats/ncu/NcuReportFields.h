@@ -2,6 +2,7 @@
 
 #include <protozero/pbf_reader.hpp>
 
+#include <optional>
 #include <string_view>
 
 /// Reading protobuf messages. protozero's getters only assert the wire type, so every reader
@@ -55,6 +56,22 @@ inline std::string_view firstBytes(std::string_view bytes, std::uint32_t number)
 inline std::uint64_t firstInteger(std::string_view bytes, std::uint32_t number) {
     auto message = messageOf(bytes);
     return message.next(number, protozero::pbf_wire_type::varint) ? message.get_uint64() : 0;
+}
+
+/// The number in a metric's value; empty for a text.
+inline std::optional<double> metricNumber(std::string_view value) {
+    auto message = messageOf(value);
+    switch (message.next() ? message.tag_and_type() : 0) {
+    case floatField(2):
+        return message.get_float();
+    case doubleField(3):
+        return message.get_double();
+    case integerField(4):
+    case integerField(5):
+        return static_cast<double>(message.get_uint64());
+    default:
+        return std::nullopt;
+    }
 }
 
 } // namespace rafter::ncu_report

@@ -5,6 +5,7 @@
 #include "model/import/formats/ncu/NcuReportFields.h"
 #include "model/import/shared/Limits.h"
 #include "model/profile/CounterUnit.h"
+#include "model/profile/metrics/OpcodeCounters.h"
 
 namespace rafter::ncu_report {
 namespace {
@@ -28,6 +29,8 @@ constexpr std::array fieldsByKind{
     ResultFields{"command list", 4, 10, 13, 12, 18},
     ResultFields{"graph", 4, 10, 13, 12},
 };
+
+constexpr std::size_t sourceStubField = 15;
 
 /// The fields of a result that are not metrics.
 struct ResultHead {
@@ -63,28 +66,53 @@ Result<void> ResultReader::readStringTable(std::string_view table) {
             return failLimit(limits::columns);
         }
         m_metricNames.push_back(printableUtf8(name));
+        m_instances.push_back(CodeCollector::isWanted(name) ? Instances::Code
+                              : name == opcodeMetric        ? Instances::Opcodes
+                                                            : Instances::Ignored);
     }
     m_columns.resize(m_metricNames.size(), none);
     return {};
 }
 
+void ResultReader::readOpcodeCounts(std::string_view metric) {
+    auto& counters = m_builder.profile().counters;
+    forEachBytes(metric, 3, [&](std::string_view instance) {
+        constexpr std::size_t longestMnemonic = 32;
+        const auto mnemonic = firstBytes(firstBytes(instance, 1), 1);
+        if (!mnemonic.empty() && mnemonic.size() <= longestMnemonic &&
+            counters.columnCount() < limits::columns.value) {
+            const auto column = counters.addColumn(opcodeCounter(printableUtf8(mnemonic)), "inst");
+            m_numbers.resize(counters.columnCount(), missing);
+            m_numbers[column] = metricNumber(firstBytes(instance, 2)).value_or(missing);
+        }
+    });
+}
+
 void ResultReader::readMetric(std::string_view metric) {
     std::optional<std::uint32_t> nameId;
-    std::optional<Message> value;
-    // The name and the total come first, so the values of the instances are never touched.
+    std::optional<std::string_view> value;
+    // The name and the total come first, so the values of most instances are never touched.
     auto message = messageOf(metric);
     while (!(nameId && value) && message.next()) {
         if (message.tag_and_type() == integerField(1)) {
             nameId = message.get_uint32();
         } else if (message.tag_and_type() == bytesField(2)) {
-            value = message.get_message();
+            value = bytesOf(message);
         } else if (nameId && message.tag() > 2) {
-            return;
+            break;
         } else {
             message.skip();
         }
     }
-    if (!nameId || *nameId >= m_columns.size() || !value || !value->next()) {
+    if (!nameId || *nameId >= m_columns.size()) {
+        return;
+    }
+    if (m_instances[*nameId] == Instances::Code) {
+        m_codeMetrics.emplace_back(m_metricNames[*nameId], metric);
+    } else if (m_instances[*nameId] == Instances::Opcodes) {
+        readOpcodeCounts(metric);
+    }
+    if (!value || value->empty()) {
         return;
     }
     // Like ncu, take a sampled metric with no samples as having no data. protozero's get_bool()
@@ -101,22 +129,11 @@ void ResultReader::readMetric(std::string_view metric) {
         column = m_builder.profile().counters.addColumn(name, counterUnit(name));
         m_numbers.resize(m_builder.profile().counters.columnCount(), missing);
     }
-    switch (value->tag_and_type()) {
-    case bytesField(1):
-        m_texts.emplace_back(column, bytesOf(*value));
-        break;
-    case floatField(2):
-        m_numbers[column] = value->get_float();
-        break;
-    case doubleField(3):
-        m_numbers[column] = value->get_double();
-        break;
-    case integerField(4):
-    case integerField(5):
-        m_numbers[column] = static_cast<double>(value->get_uint64());
-        break;
-    default:
-        break;
+    if (auto content = messageOf(*value);
+        content.next() && content.tag_and_type() == bytesField(1)) {
+        m_texts.emplace_back(column, bytesOf(content));
+    } else {
+        m_numbers[column] = metricNumber(*value).value_or(missing);
     }
 }
 
@@ -129,6 +146,7 @@ Result<void> ResultReader::readResult(std::string_view result, ResultKind kind,
     }
     m_numbers.assign(counters.columnCount(), missing);
     m_texts.clear();
+    m_codeMetrics.clear();
     ResultHead head;
     for (auto message = messageOf(result); message.next();) {
         const auto field = message.tag_and_type();
@@ -163,6 +181,10 @@ Result<void> ResultReader::readResult(std::string_view result, ResultKind kind,
                      .process = process,
                      .range = *range};
     launch.kernel = m_builder.kernel(name.empty() ? fields.fallbackName : name);
+    if (kind == ResultKind::Kernel) {
+        m_code.addLaunch(launch.kernel, bytes[fields.mangledName], bytes[sourceStubField],
+                         m_codeMetrics);
+    }
     launch.counterRow = counters.addRow(m_numbers);
     for (const auto& [column, text] : m_texts) {
         counters.setText(launch.counterRow, column,
