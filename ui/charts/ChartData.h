@@ -117,23 +117,12 @@ struct Viewport {
 };
 
 struct LegendEntry {
-    enum class Mark {
-        Box,
-        ThinBar,
-        ThickBar,
-        Dot,
-        DashedDot,
-        Ring,
-        Tie,
-        Arrow,
-        OccupancyRamp,
-        Size
-    };
+    enum class Mark { Box, ThinBox, Dot, DashedDot, Ring, Tie, OccupancyRamp, Size };
 
     Mark mark = Mark::Box;
     std::string label;
     QColor colour;
-    double radius = 0; ///< Of Mark::Size, in pixels.
+    double radius = 5; ///< In pixels.
 };
 
 /// The numbers behind a chart, in base units.

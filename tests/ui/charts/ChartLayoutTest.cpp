@@ -77,10 +77,6 @@ std::unique_ptr<Figure> arranged(const ChartData& data, QSize size = {1024, 640}
     return figure;
 }
 
-const PlacedMarks& marksOf(const std::unique_ptr<Figure>& figure) {
-    return dynamic_cast<const BubbleFigure&>(*figure).marks();
-}
-
 } // namespace
 
 class ChartLayoutTest : public QObject {
@@ -105,7 +101,7 @@ private slots:
         }
         const ChartData data{.items = {{"kernel"}}, .plot = plot};
         const auto figure = arranged(data);
-        QCOMPARE(marksOf(figure).bubbles.at(0).bubble->at.x(), values.front());
+        QCOMPARE(marksOf(*figure).bubbles.at(0).bubble->at.x(), values.front());
     }
 
     void nothingOverlapsOrIsLost_data() {
@@ -129,10 +125,10 @@ private slots:
             }
             const auto figure = arranged(data, size);
             const auto* bubbles = std::get_if<BubblePlot>(&data.plot);
-            const auto fault = bubbles ? faultOf(marksOf(figure), page)
+            const auto fault = bubbles ? faultOf(marksOf(*figure), page)
                                        : faultOf(*figure, std::get<BarPlot>(data.plot), page);
             QVERIFY2(fault.isEmpty(), qPrintable(QString::fromStdString(data.id) + ": " + fault));
-            QVERIFY(!bubbles || marksOf(figure).bubbles.size() == bubbles->bubbles.size());
+            QVERIFY(!bubbles || marksOf(*figure).bubbles.size() == bubbles->bubbles.size());
         }
     }
 
@@ -141,8 +137,8 @@ private slots:
         input.entries = selectEntries(*input.run, {"gather_rows"}).value();
         const auto data = chartOf("roofline", input);
         const auto figure = arranged(data);
-        QVERIFY(marksOf(figure).guides.size() >= 3);
-        for (const auto& guide : marksOf(figure).guides) {
+        QVERIFY(marksOf(*figure).guides.size() >= 3);
+        for (const auto& guide : marksOf(*figure).guides) {
             QVERIFY2(!guide.lines.empty(), guide.guide->label.c_str());
         }
     }
@@ -150,7 +146,7 @@ private slots:
     void areaIsTime() {
         const auto data = chartOf("roofline", namedInput("kernels"));
         const auto figure = arranged(data);
-        const auto& bubbles = marksOf(figure).bubbles;
+        const auto& bubbles = marksOf(*figure).bubbles;
         // resample_kernel and gather_rows, as ncu times them.
         QCOMPARE(std::pow(bubbles.front().disc.radius / bubbles.back().disc.radius, 2),
                  330688.0 / 49920);
@@ -159,7 +155,7 @@ private slots:
     void arrowsRunFromBaseToOther() {
         const auto data = chartOf("utilization", namedInput("compared"));
         const auto figure = arranged(data);
-        const auto& arrows = marksOf(figure).arrows;
+        const auto& arrows = marksOf(*figure).arrows;
         const auto arrowOf = [&](const QString& kernel) {
             return std::ranges::find(arrows, itemNamed(data, kernel), &PlacedArrow::item);
         };
@@ -173,7 +169,7 @@ private slots:
         const auto figure = arranged(data);
         const auto labelled = [&](const std::vector<bool>& selected) {
             figure->setSelected(selected);
-            return std::ranges::count(marksOf(figure).labels, std::optional<std::size_t>(140),
+            return std::ranges::count(marksOf(*figure).labels, std::optional<std::size_t>(140),
                                       &PlacedLabel::item);
         };
         QCOMPARE(labelled({}), 0);

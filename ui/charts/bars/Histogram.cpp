@@ -1,6 +1,6 @@
 #include "ui/charts/bars/Histogram.h"
 
-#include "ui/charts/bars/LabelAxis.h"
+#include "ui/charts/bars/ChartParts.h"
 #include "ui/charts/draw/ChartStyle.h"
 #include "ui/look/ChartColours.h"
 #include "ui/look/Layouts.h"
@@ -8,7 +8,6 @@
 #include <QBarSeries>
 #include <QBarSet>
 #include <QChartView>
-#include <QGraphicsLayout>
 #include <QToolTip>
 
 #include <algorithm>
@@ -58,17 +57,9 @@ void Histogram::fill() {
     series->append(set);
     series->setBarWidth(0.92);
 
-    auto* chart = new QChart;
-    chart->legend()->hide();
-    chart->setBackgroundVisible(false);
+    auto* chart = plainChart();
     chart->setMargins({12, 0, 24, 0});
-    chart->layout()->setContentsMargins(0, 0, 0, 0);
     chart->addSeries(series);
-    const auto attach = [&](QAbstractAxis* axis, Qt::Alignment side, double low, double high) {
-        chart->addAxis(axis, side);
-        series->attachAxis(axis);
-        axis->setRange(low, high);
-    };
     // Bin n is centred on n.
     const auto bins = static_cast<double>(m_bins.counts.size());
     auto* ticks = labelAxis(style.font, style.muted);
@@ -76,20 +67,20 @@ void Histogram::fill() {
         addLabel(*ticks, tick,
                  bins * ticks->count() / static_cast<double>(m_bins.ticks.size() - 1) - 0.5);
     }
-    attach(ticks, Qt::AlignBottom, -0.6, bins - 0.4);
+    attach(*chart, ticks, Qt::AlignBottom, -0.6, bins - 0.4);
     if (m_bins.median) {
         auto* median = labelAxis(style.font, style.muted);
         median->setGridLineVisible(true);
         median->setGridLinePen(QPen(style.ink, 1, Qt::DashLine));
         addLabel(*median, tr("median"), bins * *m_bins.median - 0.5);
-        attach(median, Qt::AlignTop, -0.6, bins - 0.4);
+        attach(*chart, median, Qt::AlignTop, -0.6, bins - 0.4);
     }
     auto* counts = plainAxis<QValueAxis>(style.font, style.muted);
     counts->setTickCount(2);
     counts->setLabelFormat("%d");
     counts->setGridLineVisible(true);
     counts->setGridLinePen(QPen(style.frame, 1));
-    attach(counts, Qt::AlignLeft, 0, most);
+    attach(*chart, counts, Qt::AlignLeft, 0, most);
 
     const std::unique_ptr<QChart> earlier(m_view->chart());
     m_view->setChart(chart);

@@ -3,7 +3,6 @@
 #include "ui/look/ChartColours.h"
 
 #include <QFontInfo>
-#include <QPainter>
 #include <QPalette>
 
 namespace rafter {
@@ -57,53 +56,8 @@ double lineHeight(const QFont& font) {
 }
 
 QString fitText(const QFont& font, const QString& text, double width, Qt::TextElideMode mode) {
-    if (textWidth(font, text) <= width) {
-        return text;
-    }
-    const QFontMetricsF metrics(font);
-    auto elided = metrics.elidedText(text, mode, width);
-    if (elided.count(u'…') < 2 || mode != Qt::ElideMiddle) {
-        return elided;
-    }
-    // A name that was shortened before loses more around the gap that it has.
-    auto head = text.left(text.indexOf(u'…'));
-    auto tail = text.mid(text.lastIndexOf(u'…') + 1);
-    while (textWidth(font, head + u'…' + tail) > width && head.size() + tail.size() > 0) {
-        if (head.size() > tail.size()) {
-            head.chop(1);
-        } else {
-            tail.remove(0, 1);
-        }
-    }
-    return head + u'…' + tail;
-}
-
-QStringList wrapText(const QFont& font, const QString& text, double width) {
-    if (!text.isEmpty() && textWidth(font, text) <= width) {
-        return {text};
-    }
-    QStringList lines;
-    for (const auto& word : text.split(' ', Qt::SkipEmptyParts)) {
-        if (!lines.empty() && textWidth(font, lines.back() + ' ' + word) <= width) {
-            lines.back() += ' ' + word;
-        } else {
-            lines.push_back(fitText(font, word, width));
-        }
-    }
-    return lines;
-}
-
-void drawText(QPainter& painter, const TextBox& text, const QFont& font, const QColor& colour) {
-    const double share = text.alignment == Qt::AlignLeft    ? 0
-                         : text.alignment == Qt::AlignRight ? 1
-                                                            : 0.5;
-    const double slack = share == 0 ? 0 : text.box.width() - textWidth(font, text.text);
-    painter.setFont(font);
-    painter.setPen(colour);
-    // Capitals are about 0.7 of the font's size; this centres them in the box.
-    painter.drawText(
-        QPointF(text.box.left() + slack * share, text.box.center().y() + font.pixelSize() * 0.33),
-        text.text);
+    return textWidth(font, text) <= width ? text
+                                          : QFontMetricsF(font).elidedText(text, mode, width);
 }
 
 } // namespace rafter

@@ -2,10 +2,7 @@
 
 #include <QColor>
 #include <QFont>
-#include <QRectF>
-#include <QStringList>
 
-class QPainter;
 class QPalette;
 
 namespace rafter {
@@ -38,17 +35,5 @@ double lineHeight(const QFont& font);
 /// `text`, with an ellipsis if it is wider than `width`.
 QString fitText(const QFont& font, const QString& text, double width,
                 Qt::TextElideMode mode = Qt::ElideMiddle);
-
-/// Broken at spaces into lines no wider than `width`.
-QStringList wrapText(const QFont& font, const QString& text, double width);
-
-/// One line of plain text, placed.
-struct TextBox {
-    QString text;
-    QRectF box;
-    Qt::Alignment alignment = Qt::AlignLeft;
-};
-
-void drawText(QPainter& painter, const TextBox& text, const QFont& font, const QColor& colour);
 
 } // namespace rafter

@@ -4,6 +4,8 @@
 
 #include <QPicture>
 
+#include <memory>
+
 class QWidget;
 
 namespace rafter {
@@ -20,9 +22,6 @@ struct Target {
 /// records it. The chart's data must outlive it, and arrange() comes before all else.
 class Figure {
 public:
-    Figure() = default;
-    Figure(const Figure&) = delete;
-    Figure& operator=(const Figure&) = delete;
     virtual ~Figure() = default;
 
     virtual QWidget& widget() = 0;
@@ -30,7 +29,7 @@ public:
     virtual void arrange(QSize size) = 0;
     /// How much higher the figure would have to be to show all rows of bars.
     virtual int lackingHeight() const { return 0; }
-    /// All but the ground.
+
     virtual QPicture record() = 0;
 
     const Lettering& lettering() const { return m_lettering; }

@@ -1,20 +1,30 @@
 #include "ui/charts/draw/Lettering.h"
 
-#include <QPainter>
+#include "ui/charts/draw/Marks.h"
 
-#include <algorithm>
+#include <QPainter>
 
 namespace rafter {
 namespace {
 
-/// Takes the room for `lines` off the top of `area`.
-std::vector<TextBox> stack(const QStringList& lines, double lineHeight, QRectF& area) {
-    std::vector<TextBox> boxes;
-    for (const auto& line : lines) {
-        boxes.push_back({line, {area.topLeft(), QSizeF(area.width(), lineHeight)}});
-        area.setTop(area.top() + lineHeight);
+using Mark = LegendEntry::Mark;
+
+void drawMark(QPainter& painter, const LegendEntry& entry, const QRectF& box,
+              const ChartStyle& style) {
+    const auto centre = box.center();
+    const Disc disc{centre, box.width() / 2};
+    const auto colour = entry.colour.isValid() ? entry.colour : style.muted;
+    if (entry.mark == Mark::Ring) {
+        drawRing(painter, {centre, disc.radius - 0.5}, colour);
+    } else if (entry.mark == Mark::Tie) {
+        drawTie(painter, {centre + QPointF(0, 7), centre - QPointF(0, 6)}, style.ink, true);
+    } else if (entry.mark == Mark::Box || entry.mark == Mark::ThinBox) {
+        const double inset = entry.mark == Mark::ThinBox ? 2.5 : 0;
+        painter.fillRect(disc.box().adjusted(0, inset, 0, -inset), colour);
+    } else {
+        drawDot(painter, disc, entry.mark == Mark::Size ? style.grid : colour, style,
+                entry.mark == Mark::DashedDot);
     }
-    return boxes;
 }
 
 } // namespace
@@ -22,61 +32,83 @@ std::vector<TextBox> stack(const QStringList& lines, double lineHeight, QRectF& 
 Lettering::Lettering(const ChartData& data, const std::vector<LegendEntry>& legend,
                      ChartStyle style, QSize size)
     : m_style(std::move(style)), m_plotArea({}, size) {
-    const int side = size.width() < 600 ? 6 : 18;
-    m_plotArea -=
-        m_style.compact ? QMarginsF(6, 5, 6, 3) : QMarginsF(side, side * 0.8, side, side * 0.7);
+    const int side = m_style.compact || size.width() < 600 ? 6 : 18;
+    m_plotArea -= QMarginsF(side, side * 0.8, side, side * 0.6);
     if (!m_style.compact && !data.title.empty()) {
-        addHeading(data);
+        addParagraph(QString::fromStdString(data.title), m_style.titleFont, m_style.ink, 3,
+                     Qt::AlignTop);
+        addParagraph(QString::fromStdString(data.subtitle), m_style.font, m_style.muted, 3,
+                     Qt::AlignTop);
+        m_plotArea.setTop(m_plotArea.top() + 6);
     }
-    addCaption(data);
-    m_legend = Legend(legend, m_plotArea.topLeft(), m_plotArea.width(), m_style);
-    m_plotArea.setTop(m_plotArea.top() + m_legend.height() + (m_style.compact ? 3 : 6));
+    const int lines = !m_style.compact                                     ? 12
+                      : size.height() < 20 * lineHeight(m_style.smallFont) ? 1
+                                                                           : 2;
+    m_captionBox = addParagraph(captionOf(data), m_style.smallFont, m_style.muted, lines,
+                                data.empty() ? Qt::AlignVCenter : Qt::AlignBottom);
+    addLegend(legend);
+    m_plotArea -= m_style.compact ? QMarginsF(0, 3, 0, 1) : QMarginsF(0, 6, 0, 5);
 }
 
-void Lettering::addHeading(const ChartData& data) {
-    const auto add = [this](const std::string& text, const QFont& font) {
-        return stack(wrapText(font, QString::fromStdString(text), m_plotArea.width()).mid(0, 3),
-                     lineHeight(font) + 1, m_plotArea);
-    };
-    m_title = add(data.title, m_style.titleFont);
-    m_subtitle = add(data.subtitle, m_style.font);
-    m_plotArea.setTop(m_plotArea.top() + 8);
+QRectF Lettering::addParagraph(const QString& text, const QFont& font, const QColor& colour,
+                               int mostLines, Qt::Alignment side) {
+    if (text.isEmpty()) {
+        return {};
+    }
+    const auto shown =
+        fitText(font, text, m_plotArea.width() * (0.85 * mostLines + 0.14), Qt::ElideRight);
+    auto box = QFontMetricsF(font).boundingRect(m_plotArea,
+                                                static_cast<int>(side) | Qt::TextWordWrap, shown);
+    box.setWidth(m_plotArea.width());
+    m_texts.push_back({shown, font, colour, box});
+    m_plotArea -=
+        side == Qt::AlignTop ? QMarginsF(0, box.height(), 0, 0) : QMarginsF(0, 0, 0, box.height());
+    return box;
 }
 
-void Lettering::addCaption(const ChartData& data) {
+void Lettering::addLegend(const std::vector<LegendEntry>& entries) {
+    constexpr double gap = 4;
     const auto& font = m_style.smallFont;
-    auto lines = wrapText(font, captionOf(data), m_plotArea.width());
-    const int most = !m_style.compact ? 12 : m_plotArea.height() < 20 * lineHeight(font) ? 1 : 2;
-    if (lines.size() > most) {
-        const auto rest = lines.mid(most - 1).join(' ');
-        lines.resize(most);
-        lines.back() = fitText(font, rest, m_plotArea.width(), Qt::ElideRight);
+    const double line = lineHeight(font) + (m_style.compact ? 1 : 4);
+    QRectF box(m_plotArea.topLeft(), QSizeF(0, line));
+    const auto take = [&box](double width) {
+        box.setWidth(width);
+        return std::exchange(box, box.translated(width + gap, 0));
+    };
+    const auto write = [&](const QString& text) {
+        m_texts.push_back(
+            {text, font, m_style.ink, take(textWidth(font, text)).adjusted(0, 0, gap, 0)});
+    };
+    for (const auto& entry : entries) {
+        const auto label =
+            fitText(font, QString::fromStdString(entry.label), m_plotArea.width() - 20);
+        if (box.left() + 14 + gap + textWidth(font, label) > m_plotArea.right()) {
+            box.moveTopLeft({m_plotArea.left(), box.bottom()});
+        }
+        if (entry.mark == Mark::OccupancyRamp) {
+            write(label + "  0");
+            m_colourScaleBox =
+                take(m_plotArea.width() < 600 ? 44 : 90).adjusted(0, line / 2 - 5, 0, 5 - line / 2);
+            write("100 %");
+        } else {
+            m_marks.emplace_back(entry, take(2 * entry.radius));
+            write(label);
+        }
+        take(m_plotArea.width() < 600 ? 2 : 10);
+        m_plotArea.setTop(box.bottom());
     }
-    const double line = lineHeight(font) + (m_style.compact ? 0 : 1);
-    const double height = static_cast<double>(lines.size()) * line;
-    auto area = m_plotArea;
-    area.setTop(data.empty() ? area.center().y() - height / 2 : area.bottom() - height);
-    m_plotArea.setBottom(area.top() - (m_style.compact || lines.empty() ? 1 : 6));
-    m_caption = stack(lines, line, area);
-}
-
-bool Lettering::isOnCaption(QPointF point) const {
-    return std::ranges::any_of(m_caption,
-                               [&](const TextBox& line) { return line.box.contains(point); });
 }
 
 void Lettering::draw(QPainter& painter) const {
-    const auto drawAll = [&](const std::vector<TextBox>& lines, const QFont& font,
-                             const QColor& colour) {
-        for (const auto& line : lines) {
-            drawText(painter, line, font, colour);
-        }
-    };
     painter.setRenderHint(QPainter::Antialiasing);
-    drawAll(m_title, m_style.titleFont, m_style.ink);
-    drawAll(m_subtitle, m_style.font, m_style.muted);
-    m_legend.draw(painter, m_style);
-    drawAll(m_caption, m_style.smallFont, m_style.muted);
+    for (const auto& [entry, box] : m_marks) {
+        drawMark(painter, entry, box, m_style);
+    }
+    for (const auto& [text, font, colour, box] : m_texts) {
+        painter.setFont(font);
+        painter.setPen(colour);
+        painter.drawText(box, Qt::AlignVCenter | Qt::TextWordWrap | Qt::TextDontClip, text);
+    }
 }
 
 QString captionOf(const ChartData& data) {

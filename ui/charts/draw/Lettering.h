@@ -1,6 +1,9 @@
 #pragma once
 
-#include "ui/charts/draw/Legend.h"
+#include "ui/charts/ChartData.h"
+#include "ui/charts/draw/ChartStyle.h"
+
+#include <QRectF>
 
 namespace rafter {
 
@@ -13,21 +16,30 @@ public:
 
     /// What is left for the plot and its axes.
     QRect plotArea() const { return m_plotArea.toRect(); }
-    const Legend& legend() const { return m_legend; }
-    bool isOnCaption(QPointF point) const;
+    /// Where in the legend the plot puts its colour scale.
+    QRectF colourScaleBox() const { return m_colourScaleBox; }
+    bool isOnCaption(QPointF point) const { return m_captionBox.contains(point); }
     void draw(QPainter& painter) const;
 
 private:
-    /// Each of these takes its room off the plot's area.
-    void addHeading(const ChartData& data);
-    void addCaption(const ChartData& data);
+    struct Text {
+        QString text;
+        QFont font;
+        QColor colour;
+        QRectF box;
+    };
+
+    /// These take their room off the plot's area. A paragraph is cut after about `mostLines`.
+    QRectF addParagraph(const QString& text, const QFont& font, const QColor& colour, int mostLines,
+                        Qt::Alignment side);
+    void addLegend(const std::vector<LegendEntry>& entries);
 
     ChartStyle m_style;
     QRectF m_plotArea;
-    std::vector<TextBox> m_title;
-    std::vector<TextBox> m_subtitle;
-    Legend m_legend;
-    std::vector<TextBox> m_caption;
+    QRectF m_captionBox;
+    QRectF m_colourScaleBox;
+    std::vector<Text> m_texts;
+    std::vector<std::pair<LegendEntry, QRectF>> m_marks;
 };
 
 /// The notes of a chart as one paragraph.

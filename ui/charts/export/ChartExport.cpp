@@ -155,10 +155,9 @@ Result<std::string> encodePng(const QImage& image) {
 
 std::unique_ptr<Figure> figureOf(const ChartData& data, const ChartStyle& style) {
     if (std::holds_alternative<BubblePlot>(data.plot)) {
-        return std::make_unique<BubbleFigure>(data, style);
+        return makeBubbleFigure(data, style);
     }
-    return std::holds_alternative<BarPlot>(data.plot) ? std::make_unique<BarFigure>(data, style)
-                                                      : nullptr;
+    return std::holds_alternative<BarPlot>(data.plot) ? makeBarFigure(data, style) : nullptr;
 }
 
 Result<RecordedChart> recordChart(const ChartData& data, const ImageOptions& options) {

@@ -1,6 +1,6 @@
-#include "ui/look/ChartColours.h"
 #include "ui/charts/kinds/Bars.h"
 #include "ui/charts/kinds/RunCaptions.h"
+#include "ui/look/ChartColours.h"
 
 #include <algorithm>
 
@@ -53,69 +53,60 @@ GroupBy groupingOf(BreakdownBy by) {
                                        : GroupBy::Operator;
 }
 
-class BreakdownChart : public Chart {
-public:
-    BreakdownChart() : Chart("breakdown", "Breakdown") {}
-
-private:
-    std::optional<Unavailable> lacks(const ChartInput& input) const override {
-        const auto noRun = [&](auto test) { return std::ranges::none_of(runsOf(input), test); };
-        if (noRun([](const Run* run) { return run->durationNs().has_value(); })) {
-            return Unavailable{"the profile has no kernel durations"};
-        }
-        if (input.options.breakdown == BreakdownBy::Range &&
-            noRun([](const Run* run) { return !run->profile().ranges.empty(); })) {
-            return Unavailable{"the profile ties no kernel to an NVTX range"};
-        }
-        if (input.options.breakdown == BreakdownBy::Operator &&
-            noRun([](const Run* run) { return !run->profile().operators.empty(); })) {
-            return Unavailable{"the profile names no operators; a PyTorch trace would"};
-        }
-        return std::nullopt;
+std::optional<Unavailable> lacksForBreakdown(const ChartInput& input) {
+    const auto noRun = [&](auto test) { return std::ranges::none_of(runsOf(input), test); };
+    if (noRun([](const Run* run) { return run->durationNs().has_value(); })) {
+        return Unavailable{"the profile has no kernel durations"};
     }
+    if (input.options.breakdown == BreakdownBy::Range &&
+        noRun([](const Run* run) { return !run->profile().ranges.empty(); })) {
+        return Unavailable{"the profile ties no kernel to an NVTX range"};
+    }
+    if (input.options.breakdown == BreakdownBy::Operator &&
+        noRun([](const Run* run) { return !run->profile().operators.empty(); })) {
+        return Unavailable{"the profile names no operators; a PyTorch trace would"};
+    }
+    return std::nullopt;
+}
 
-    void fill(const ChartInput& input, ChartData& data) const override {
-        const auto by = groupingOf(input.options.breakdown);
-        const auto subjects = barSubjects(input, by);
-        const auto unit = displayUnit(Unit::Nanoseconds, longestNs(subjects));
-        BarPlot plot{.value = {axisTitle(input, "Kernel time", Unit::Nanoseconds, unit.symbol)}};
-        ChartFields fields;
-        for (int index = 0; index < categoryCount; ++index) {
-            const auto category = static_cast<Category>(index);
-            plot.series.push_back(categoryColour(category));
-            if (by != GroupBy::Category) {
-                fields.push_back({std::string(categoryId(category)) + "_ns", "", Unit::Nanoseconds,
-                                  [index](const Side& side) {
-                                      return side.summary.durationNs
-                                                 ? std::optional(timeByCategory(side)[index])
-                                                 : std::nullopt;
-                                  }});
-            }
-        }
-        data.title = "GPU time by " + std::string(groupById(by));
-        if (by == GroupBy::Range) {
-            data.notes.emplace_back("A range includes those indented below it.");
-        }
-        std::array<bool, categoryCount> used{};
-        fillBars(
-            subjects, fields, std::move(plot),
-            [&](const Subject&, const Side& side) { return barsOf(side, unit, used); },
-            by == GroupBy::Category ? Baseline::Faded : Baseline::Plain, data);
-        // By category, the rows name the colours.
-        for (int index = 0; by != GroupBy::Category && index < categoryCount; ++index) {
-            if (const auto category = static_cast<Category>(index); used[index]) {
-                data.legend.push_back({.label = std::string(categoryId(category)),
-                                       .colour = categoryColour(category)});
-            }
+void fillBreakdown(const ChartInput& input, ChartData& data) {
+    const auto by = groupingOf(input.options.breakdown);
+    const auto subjects = barSubjects(input, by);
+    const auto unit = displayUnit(Unit::Nanoseconds, longestNs(subjects));
+    BarPlot plot{.value = {axisTitle(input, "Kernel time", Unit::Nanoseconds, unit.symbol)}};
+    ChartFields fields;
+    for (int index = 0; index < categoryCount; ++index) {
+        const auto category = static_cast<Category>(index);
+        plot.series.push_back(categoryColour(category));
+        if (by != GroupBy::Category) {
+            fields.push_back({std::string(categoryId(category)) + "_ns", "", Unit::Nanoseconds,
+                              [index](const Side& side) {
+                                  return side.summary.durationNs
+                                             ? std::optional(timeByCategory(side)[index])
+                                             : std::nullopt;
+                              }});
         }
     }
-};
+    data.title = "GPU time by " + std::string(groupById(by));
+    if (by == GroupBy::Range) {
+        data.notes.emplace_back("A range includes those indented below it.");
+    }
+    std::array<bool, categoryCount> used{};
+    fillBars(
+        subjects, fields, std::move(plot),
+        [&](const Subject&, const Side& side) { return barsOf(side, unit, used); },
+        by == GroupBy::Category ? Baseline::Faded : Baseline::Plain, data);
+    // By category, the rows name the colours.
+    for (int index = 0; by != GroupBy::Category && index < categoryCount; ++index) {
+        if (const auto category = static_cast<Category>(index); used[index]) {
+            data.legend.push_back(
+                {.label = std::string(categoryId(category)), .colour = categoryColour(category)});
+        }
+    }
+}
 
 } // namespace
 
-const Chart* breakdownChart() {
-    static const BreakdownChart chart;
-    return &chart;
-}
+extern const Chart breakdownChart("breakdown", "Breakdown", lacksForBreakdown, fillBreakdown);
 
 } // namespace rafter

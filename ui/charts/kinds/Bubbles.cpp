@@ -37,7 +37,6 @@ void addComparisonLegend(const Subjects& subjects, ChartData& data) {
     using Mark = LegendEntry::Mark;
     data.legend.push_back({Mark::Ring, "A: " + subjects.runs[0]->label()});
     data.legend.push_back({Mark::Dot, "B: " + subjects.runs[1]->label(), occupancyColour({})});
-    data.legend.push_back({Mark::Arrow, "From A to B"});
 }
 
 } // namespace

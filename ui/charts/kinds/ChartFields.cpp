@@ -16,10 +16,8 @@ std::string cellText(const ChartTable::Cell& cell, Unit unit) {
 }
 
 ChartFields withCommonFields(const ChartFields& fields) {
-    ChartFields all{launchesField(),
-                    durationField(),
-                    {"time_share_pct", "Share of the run", Unit::Percent,
-                     [](const Side& side) { return side.summary.timeSharePct; }}};
+    ChartFields all{fieldOf(Quantity::ofTime("launches")), fieldOf(Quantity::ofTime("duration_ns")),
+                    fieldOf(Quantity::ofTime("time_share_pct"))};
     for (const auto& field : fields) {
         if (std::ranges::find(all, field.id, &Field::id) == all.end()) {
             all.push_back(field);
@@ -30,20 +28,14 @@ ChartFields withCommonFields(const ChartFields& fields) {
 
 } // namespace
 
+Field fieldOf(const Quantity& quantity) {
+    return {quantity.name(), quantity.title(), quantity.unit(), [quantity](const Side& side) {
+                return quantity.of(*side.run, side.entries, side.summary);
+            }};
+}
+
 Field metricField(Metric metric) {
-    const auto& entry = info(metric);
-    return {entry.id, entry.label, entry.unit,
-            [metric](const Side& side) { return side.metrics()[metric]; }};
-}
-
-Field durationField() {
-    return {"duration_ns", "Time", Unit::Nanoseconds,
-            [](const Side& side) { return side.summary.durationNs; }};
-}
-
-Field launchesField() {
-    return {"launches", "Launches", Unit::Count,
-            [](const Side& side) { return std::optional<double>(side.summary.launches); }};
+    return fieldOf(Quantity(metric));
 }
 
 void tabulate(const Subjects& subjects, const ChartFields& fields, ChartData& data) {

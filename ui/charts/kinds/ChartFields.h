@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/Quantity.h"
 #include "model/base/Units.h"
 #include "ui/charts/kinds/Subjects.h"
 
@@ -17,9 +18,8 @@ struct Field {
 
 using ChartFields = std::vector<Field>;
 
+Field fieldOf(const Quantity& quantity);
 Field metricField(Metric metric);
-Field durationField();
-Field launchesField();
 
 /// Sets the items and the table of `data`. Names, launches and time come before `fields`.
 void tabulate(const Subjects& subjects, const ChartFields& fields, ChartData& data);

@@ -7,21 +7,20 @@
 namespace rafter {
 
 // Each is defined in the file of its name.
-const Chart* rooflineChart();
-const Chart* utilizationChart();
-const Chart* stallsChart();
-const Chart* occupancyChart();
-const Chart* breakdownChart();
-const Chart* speedOfLightChart();
-const Chart* cacheChart();
-const Chart* registersChart();
-const Chart* scatterChart();
+extern const Chart rooflineChart;
+extern const Chart utilizationChart;
+extern const Chart stallsChart;
+extern const Chart occupancyChart;
+extern const Chart breakdownChart;
+extern const Chart speedOfLightChart;
+extern const Chart cacheChart;
+extern const Chart registersChart;
+extern const Chart scatterChart;
 
 std::span<const Chart* const> allCharts() {
     static const std::array charts{
-        rooflineChart(),  utilizationChart(), stallsChart(),
-        occupancyChart(), breakdownChart(),   speedOfLightChart(),
-        cacheChart(),     registersChart(),   scatterChart(),
+        &rooflineChart,     &utilizationChart, &stallsChart,    &occupancyChart, &breakdownChart,
+        &speedOfLightChart, &cacheChart,       &registersChart, &scatterChart,
     };
     return charts;
 }
@@ -33,7 +32,7 @@ const Chart* findChart(std::string_view id) {
 }
 
 const Chart* chartToOpenWith(const Chart* wanted, const ChartInput& input) {
-    std::vector preferred{wanted, breakdownChart()};
+    std::vector preferred{wanted, &breakdownChart};
     std::ranges::copy(allCharts(), std::back_inserter(preferred));
     const auto found = std::ranges::find_if(
         preferred, [&](const Chart* chart) { return chart->shownFor(input) != nullptr; });
@@ -54,14 +53,14 @@ std::optional<Unavailable> Chart::unavailable(const ChartInput& input) const {
     if (input.comparison ? input.comparison->rows.empty() : input.entries.empty()) {
         return Unavailable{"no kernel passes the filter"};
     }
-    return lacks(input);
+    return m_lacks(input);
 }
 
 const Chart* Chart::shownFor(const ChartInput& input) const {
     if (!unavailable(input)) {
         return this;
     }
-    const auto* other = standIn(input);
+    const auto* other = m_standIn != nullptr ? m_standIn(input) : nullptr;
     return other != nullptr && !other->unavailable(input) ? other : nullptr;
 }
 
@@ -70,7 +69,7 @@ ChartData Chart::build(const ChartInput& input) const {
     const auto why = unavailable(input);
     if (!why) {
         data.subtitle = describeSource(input);
-        fill(input, data);
+        m_fill(input, data);
         if (data.empty()) {
             data.legend.clear();
             data.notes = {"None of these kernels has the counters for this chart."};

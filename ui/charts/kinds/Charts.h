@@ -18,11 +18,15 @@ struct Unavailable {
 /// One kind of chart.
 class Chart {
 public:
+    /// These two get an input that holds kernels, and Fill only one that lacks nothing.
+    using Lacks = std::optional<Unavailable> (*)(const ChartInput&);
+    using Fill = void (*)(const ChartInput&, ChartData&);
+    using StandIn = const Chart* (*)(const ChartInput&);
+
     /// `id` is the name on the command line, "speed-of-light", and `title` the one in a menu.
-    Chart(std::string_view id, std::string_view title) : m_id(id), m_title(title) {}
-    Chart(const Chart&) = delete;
-    Chart& operator=(const Chart&) = delete;
-    virtual ~Chart() = default;
+    constexpr Chart(std::string_view id, std::string_view title, Lacks lacks, Fill fill,
+                    StandIn standIn = nullptr)
+        : m_id(id), m_title(title), m_lacks(lacks), m_fill(fill), m_standIn(standIn) {}
 
     std::string_view id() const { return m_id; }
     std::string_view title() const { return m_title; }
@@ -38,13 +42,11 @@ public:
     ChartData build(const ChartInput& input) const;
 
 private:
-    /// These two get an input that holds kernels, and fill() only one that lacks nothing.
-    virtual std::optional<Unavailable> lacks(const ChartInput& input) const = 0;
-    virtual void fill(const ChartInput& input, ChartData& data) const = 0;
-    virtual const Chart* standIn(const ChartInput& /*input*/) const { return nullptr; }
-
     std::string_view m_id;
     std::string_view m_title;
+    Lacks m_lacks;
+    Fill m_fill;
+    StandIn m_standIn;
 };
 
 /// Every chart, in the order of menus and reports.

@@ -1,7 +1,7 @@
-#include "ui/look/ChartColours.h"
 #include "ui/charts/kinds/Bars.h"
 #include "ui/charts/kinds/LimiterWords.h"
 #include "ui/charts/kinds/RunCaptions.h"
+#include "ui/look/ChartColours.h"
 
 namespace rafter {
 namespace {
@@ -41,50 +41,40 @@ SideBars occupancyBars(const Subject& subject, const Side& side) {
     return {{bar}, note};
 }
 
-class OccupancyChart : public Chart {
-public:
-    OccupancyChart() : Chart("occupancy", "Occupancy") {}
+std::optional<Unavailable> lacksForOccupancy(const ChartInput& input) {
+    return holds(input, Metric::TheoreticalOccupancyPct) ? std::nullopt
+                                                         : require(input, {Metric::OccupancyPct});
+}
 
-private:
-    std::optional<Unavailable> lacks(const ChartInput& input) const override {
-        return holds(input, Metric::TheoreticalOccupancyPct)
-                   ? std::nullopt
-                   : require(input, {Metric::OccupancyPct});
+void fillOccupancy(const ChartInput& input, ChartData& data) {
+    const bool achieved = holds(input, Metric::OccupancyPct);
+    const bool theoretical = holds(input, Metric::TheoreticalOccupancyPct);
+    BarPlot plot{.value = {"Occupancy (% of an SM's warps)", false, {100}},
+                 .series = {QColor(0x0072B2), QColor(0x8CCBF0)}};
+    if (achieved) {
+        data.legend.push_back({.label = "Achieved", .colour = plot.series[Achieved]});
     }
-
-    void fill(const ChartInput& input, ChartData& data) const override {
-        const bool achieved = holds(input, Metric::OccupancyPct);
-        const bool theoretical = holds(input, Metric::TheoreticalOccupancyPct);
-        BarPlot plot{.value = {"Occupancy (% of an SM's warps)", false, {100}},
-                     .series = {QColor(0x0072B2), QColor(0x8CCBF0)}};
-        if (achieved) {
-            data.legend.push_back({.label = "Achieved", .colour = plot.series[Achieved]});
-        }
-        if (theoretical) {
-            data.legend.push_back({.label = "Theoretical", .colour = plot.series[Theoretical]});
-        }
-        if (achieved && theoretical) {
-            data.title = "Achieved against theoretical occupancy";
-            data.notes.emplace_back(
-                "Beside each bar is the resource that limits theoretical occupancy, if one does.");
-        } else {
-            data.title = achieved ? "Achieved occupancy" : "Theoretical occupancy";
-            data.notes.emplace_back(achieved ? "The profile has no theoretical occupancy."
-                                             : "From the launch parameters, with the resource that "
-                                               "limits it. The profile has no achieved occupancy.");
-        }
-        fillBars(barSubjects(input, input.by),
-                 {metricField(Metric::OccupancyPct), metricField(Metric::TheoreticalOccupancyPct),
-                  limiterField(), metricField(Metric::Waves)},
-                 std::move(plot), occupancyBars, Baseline::Plain, data);
+    if (theoretical) {
+        data.legend.push_back({.label = "Theoretical", .colour = plot.series[Theoretical]});
     }
-};
+    if (achieved && theoretical) {
+        data.title = "Achieved against theoretical occupancy";
+        data.notes.emplace_back(
+            "Beside each bar is the resource that limits theoretical occupancy, if one does.");
+    } else {
+        data.title = achieved ? "Achieved occupancy" : "Theoretical occupancy";
+        data.notes.emplace_back(achieved ? "The profile has no theoretical occupancy."
+                                         : "From the launch parameters, with the resource that "
+                                           "limits it. The profile has no achieved occupancy.");
+    }
+    fillBars(barSubjects(input, input.by),
+             {metricField(Metric::OccupancyPct), metricField(Metric::TheoreticalOccupancyPct),
+              limiterField(), metricField(Metric::Waves)},
+             std::move(plot), occupancyBars, Baseline::Plain, data);
+}
 
 } // namespace
 
-const Chart* occupancyChart() {
-    static const OccupancyChart chart;
-    return &chart;
-}
+extern const Chart occupancyChart("occupancy", "Occupancy", lacksForOccupancy, fillOccupancy);
 
 } // namespace rafter

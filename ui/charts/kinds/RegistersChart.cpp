@@ -1,7 +1,7 @@
-#include "ui/look/ChartColours.h"
 #include "ui/charts/kinds/Bubbles.h"
 #include "ui/charts/kinds/LimiterWords.h"
 #include "ui/charts/kinds/RunCaptions.h"
+#include "ui/look/ChartColours.h"
 
 #include <algorithm>
 #include <set>
@@ -53,65 +53,55 @@ Metric occupancyMetric(const ChartInput& input) {
                : Metric::OccupancyPct;
 }
 
-class RegistersChart : public Chart {
-public:
-    RegistersChart() : Chart("registers", "Registers") {}
+std::optional<Unavailable> lacksForRegisters(const ChartInput& input) {
+    return require(input, {Metric::Registers, occupancyMetric(input)});
+}
 
-private:
-    std::optional<Unavailable> lacks(const ChartInput& input) const override {
-        return require(input, {Metric::Registers, occupancyMetric(input)});
-    }
-
-    void fill(const ChartInput& input, ChartData& data) const override {
-        const auto subjects = bubbleSubjects(input);
-        const auto occupancy = occupancyMetric(input);
-        const bool achieved = occupancy == Metric::OccupancyPct;
-        BubblePlot plot{.x = {"Registers per thread", false, {0, 128}},
-                        .y = {achieved ? "Achieved occupancy (%)" : "Theoretical occupancy (%)",
-                              false,
-                              {0, 100}}};
-        addStaircases(subjects, plot);
-        data.title = "Occupancy against registers";
-        data.notes.emplace_back(
-            plot.guides.empty()
-                ? "The profile does not say which GPU it is from, so the register limit is unknown."
-                : "The staircase is the most that the registers allow, at the best block size.");
-        std::set<Limiter> limiters;
-        const auto place = [&](const Side& side) {
-            auto bubble =
-                bubbleAt(side.metrics().raw(Metric::Registers), side.metrics().raw(occupancy));
-            if (bubble && achieved) {
-                bubble->roofY = side.metrics()[Metric::TheoreticalOccupancyPct];
-            }
-            if (bubble && side.summary.occupancy) {
-                bubble->colour = limiterColour(side.summary.occupancy->limiter);
-                limiters.insert(side.summary.occupancy->limiter);
-            } else if (bubble) {
-                bubble->colour = occupancyColour({});
-            }
-            return bubble;
-        };
-        if (achieved && holds(input, Metric::TheoreticalOccupancyPct)) {
-            data.legend.push_back({LegendEntry::Mark::Tie, "Up to its theoretical occupancy"});
+void fillRegisters(const ChartInput& input, ChartData& data) {
+    const auto subjects = bubbleSubjects(input);
+    const auto occupancy = occupancyMetric(input);
+    const bool achieved = occupancy == Metric::OccupancyPct;
+    BubblePlot plot{
+        .x = {"Registers per thread", false, {0, 128}},
+        .y = {achieved ? "Achieved occupancy (%)" : "Theoretical occupancy (%)", false, {0, 100}}};
+    addStaircases(subjects, plot);
+    data.title = "Occupancy against registers";
+    data.notes.emplace_back(
+        plot.guides.empty()
+            ? "The profile does not say which GPU it is from, so the register limit is unknown."
+            : "The staircase is the most that the registers allow, at the best block size.");
+    std::set<Limiter> limiters;
+    const auto place = [&](const Side& side) {
+        auto bubble =
+            bubbleAt(side.metrics().raw(Metric::Registers), side.metrics().raw(occupancy));
+        if (bubble && achieved) {
+            bubble->roofY = side.metrics()[Metric::TheoreticalOccupancyPct];
         }
-        fillBubbles(subjects,
-                    {metricField(Metric::Registers), metricField(Metric::OccupancyPct),
-                     metricField(Metric::TheoreticalOccupancyPct), limiterField()},
-                    std::move(plot), place, data);
-        auto at = data.legend.begin();
-        for (const auto limiter : limiters) {
-            at = data.legend.insert(at, {LegendEntry::Mark::Dot, capitalised(limiterWords(limiter)),
-                                         limiterColour(limiter)}) +
-                 1;
+        if (bubble && side.summary.occupancy) {
+            bubble->colour = limiterColour(side.summary.occupancy->limiter);
+            limiters.insert(side.summary.occupancy->limiter);
+        } else if (bubble) {
+            bubble->colour = occupancyColour({});
         }
+        return bubble;
+    };
+    if (achieved && holds(input, Metric::TheoreticalOccupancyPct)) {
+        data.legend.push_back({LegendEntry::Mark::Tie, "Up to its theoretical occupancy"});
     }
-};
+    fillBubbles(subjects,
+                {metricField(Metric::Registers), metricField(Metric::OccupancyPct),
+                 metricField(Metric::TheoreticalOccupancyPct), limiterField()},
+                std::move(plot), place, data);
+    auto at = data.legend.begin();
+    for (const auto limiter : limiters) {
+        at = data.legend.insert(at, {LegendEntry::Mark::Dot, capitalised(limiterWords(limiter)),
+                                     limiterColour(limiter)}) +
+             1;
+    }
+}
 
 } // namespace
 
-const Chart* registersChart() {
-    static const RegistersChart chart;
-    return &chart;
-}
+extern const Chart registersChart("registers", "Registers", lacksForRegisters, fillRegisters);
 
 } // namespace rafter

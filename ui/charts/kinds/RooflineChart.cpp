@@ -66,50 +66,42 @@ ChartFields fieldsOf(const ChartOptions& options) {
     };
 }
 
-class RooflineChart : public Chart {
-public:
-    RooflineChart() : Chart("roofline", "Roofline") {}
-
-private:
-    std::optional<Unavailable> lacks(const ChartInput& input) const override {
-        const auto traffic = info(input.options.level).bytesPerS;
-        auto why = require(input, {Metric::FlopPerS, traffic});
-        if (why && holds(input, traffic)) {
-            why->reason = "the profile has no counts of floating-point operations";
-        }
-        return why;
+std::optional<Unavailable> lacksForRoofline(const ChartInput& input) {
+    const auto traffic = info(input.options.level).bytesPerS;
+    auto why = require(input, {Metric::FlopPerS, traffic});
+    if (why && holds(input, traffic)) {
+        why->reason = "the profile has no counts of floating-point operations";
     }
+    return why;
+}
 
-    const Chart* standIn(const ChartInput& input) const override {
-        return holds(input, Metric::FlopPerS) ? nullptr : findChart("utilization");
-    }
+const Chart* standInForRoofline(const ChartInput& input) {
+    return holds(input, Metric::FlopPerS) ? nullptr : findChart("utilization");
+}
 
-    void fill(const ChartInput& input, ChartData& data) const override {
-        const auto& options = input.options;
-        const std::string level(options.level == MemoryLevel::Shared ? "shared-memory"
-                                                                     : info(options.level).label);
-        const auto subjects = bubbleSubjects(input);
-        BubblePlot plot{.x = {"Arithmetic intensity (FLOP per " + level + " byte)", true},
-                        .y = {"Performance (TFLOP/s)", true}};
-        plot.margins = {{"No " + level + " traffic"},
-                        {"No FLOPs", Axis{capitalised(level) + " bandwidth (GB/s)", false, {0}}}};
-        data.title = capitalised(level) + " roofline";
-        data.notes.push_back(addRoofs(subjects, options, plot));
-        if (std::ranges::any_of(plot.guides, &Guide::dashed)) {
-            data.notes.emplace_back("No kernel uses a dashed roof.");
-        }
-        data.legend.push_back({LegendEntry::Mark::Tie, "Up to its own roof"});
-        fillBubbles(
-            subjects, fieldsOf(options), std::move(plot),
-            [&](const Side& side) { return place(side, options); }, data);
+void fillRoofline(const ChartInput& input, ChartData& data) {
+    const auto& options = input.options;
+    const std::string level(options.level == MemoryLevel::Shared ? "shared-memory"
+                                                                 : info(options.level).label);
+    const auto subjects = bubbleSubjects(input);
+    BubblePlot plot{.x = {"Arithmetic intensity (FLOP per " + level + " byte)", true},
+                    .y = {"Performance (TFLOP/s)", true}};
+    plot.margins = {{"No " + level + " traffic"},
+                    {"No FLOPs", Axis{capitalised(level) + " bandwidth (GB/s)", false, {0}}}};
+    data.title = capitalised(level) + " roofline";
+    data.notes.push_back(addRoofs(subjects, options, plot));
+    if (std::ranges::any_of(plot.guides, &Guide::dashed)) {
+        data.notes.emplace_back("No kernel uses a dashed roof.");
     }
-};
+    data.legend.push_back({LegendEntry::Mark::Tie, "Up to its own roof"});
+    fillBubbles(
+        subjects, fieldsOf(options), std::move(plot),
+        [&](const Side& side) { return place(side, options); }, data);
+}
 
 } // namespace
 
-const Chart* rooflineChart() {
-    static const RooflineChart chart;
-    return &chart;
-}
+extern const Chart rooflineChart("roofline", "Roofline", lacksForRoofline, fillRoofline,
+                                 standInForRoofline);
 
 } // namespace rafter

@@ -11,9 +11,8 @@ namespace rafter {
 namespace {
 
 bool hasInferredUnits(const ChartInput& input) {
-    return std::ranges::any_of(runsOf(input), [](const Run* run) {
-        return run->profile().capture.hasInferredUnits();
-    });
+    return std::ranges::any_of(
+        runsOf(input), [](const Run* run) { return run->profile().capture.hasInferredUnits(); });
 }
 
 std::string joinParts(const std::vector<std::string>& parts) {

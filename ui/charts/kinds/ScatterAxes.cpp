@@ -10,42 +10,18 @@
 #include <set>
 
 namespace rafter {
-namespace {
 
-/// A comparison's runs may hold the counter in different columns, or only one of them at all.
-Field counterField(const std::string& name, Unit unit) {
-    return {name, name, unit, [name](const Side& side) {
-                const auto column = side.run->profile().counters.findColumn(name);
-                return column == none ? std::nullopt
-                                      : aggregateCounter(*side.run, side.entries, column);
-            }};
-}
-
-} // namespace
-
-std::optional<ScatterQuantity> scatterQuantity(const ChartInput& input, const std::string& name) {
-    for (const auto& field : {durationField(), launchesField()}) {
-        if (field.id == name) {
-            return ScatterQuantity{field};
+std::optional<Quantity> scatterQuantity(const ChartInput& input, const std::string& name) {
+    for (const auto* run : runsOf(input)) {
+        if (auto quantity = Quantity::find(*run, name)) {
+            return std::move(*quantity);
         }
     }
-    const auto metric = findMetric(name);
-    if (!metric || info(*metric).id != name) {
-        for (const auto* run : runsOf(input)) {
-            const auto& counters = run->profile().counters;
-            if (const auto column = counters.findColumn(name); column != none) {
-                const auto unit = Quantity::find(*run, name)->unit();
-                return ScatterQuantity{
-                    .field = counterField(name, unit),
-                    .rawUnit = unit == Unit::Count ? unitOfColumn(counters, column) : ""};
-            }
-        }
-    }
-    return metric ? std::optional(ScatterQuantity{metricField(*metric), metric}) : std::nullopt;
+    return std::nullopt;
 }
 
 std::array<std::string, 2> scatterNames(const ChartInput& input) {
-    std::array names{launchesField().id, durationField().id};
+    std::array<std::string, 2> names{"launches", "duration_ns"};
     if (holds(input, Metric::MemoryPct) && holds(input, Metric::ComputePct)) {
         names = {info(Metric::MemoryPct).id, info(Metric::ComputePct).id};
     } else if (holds(input, Metric::GridBlocks)) {
@@ -60,8 +36,8 @@ std::array<std::string, 2> scatterNames(const ChartInput& input) {
 
 std::vector<std::pair<std::string, std::string>> scatterChoices(const ChartInput& input) {
     std::vector<std::pair<std::string, std::string>> choices;
-    for (const auto& field : {durationField(), launchesField()}) {
-        choices.emplace_back(field.id, field.label);
+    for (const auto* name : {"duration_ns", "launches", "mean_ns"}) {
+        choices.emplace_back(name, Quantity::ofTime(name).title());
     }
     for (const auto& entry : catalogue()) {
         if (holds(input, entry.metric)) {

@@ -5,14 +5,8 @@
 // What can go on an axis of the scatter chart.
 namespace rafter {
 
-struct ScatterQuantity {
-    Field field;
-    std::optional<Metric> metric;
-    std::string rawUnit; ///< Of a raw counter, where `field.unit` cannot say it: "sector".
-};
-
 /// By its name in ChartOptions. Empty if it is neither in the catalogue nor a counter of the input.
-std::optional<ScatterQuantity> scatterQuantity(const ChartInput& input, const std::string& name);
+std::optional<Quantity> scatterQuantity(const ChartInput& input, const std::string& name);
 
 /// The names on the x and the y axis: those of the options, or defaults that the input holds.
 std::array<std::string, 2> scatterNames(const ChartInput& input);

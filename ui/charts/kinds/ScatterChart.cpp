@@ -1,3 +1,4 @@
+#include "model/analysis/CounterHelp.h"
 #include "ui/charts/kinds/Bubbles.h"
 #include "ui/charts/kinds/RunCaptions.h"
 #include "ui/charts/kinds/ScatterAxes.h"
@@ -12,8 +13,8 @@ constexpr double logarithmicSpan = 200;
 
 class ScatterAxis {
 public:
-    ScatterAxis(const ChartInput& input, const Subjects& subjects, ScatterQuantity quantity)
-        : m_field(std::move(quantity.field)) {
+    ScatterAxis(const ChartInput& input, const Subjects& subjects, const std::string& name)
+        : m_field(fieldOf(scatterQuantity(input, name).value())) {
         double least = std::numeric_limits<double>::infinity();
         double most = 0;
         for (const auto* side : subjects.sides()) {
@@ -25,8 +26,12 @@ public:
         m_axis.logarithmic = !percent && least > 0 && most > least * logarithmicSpan;
         const bool plainCount = m_axis.logarithmic && m_field.unit == Unit::Count;
         auto unit = displayUnit(m_field.unit, plainCount ? 0 : most);
-        if (!quantity.rawUnit.empty()) {
-            unit.symbol += (unit.symbol.empty() ? "" : " of ") + quantity.rawUnit;
+        const auto& counters = subjects.runs.back()->profile().counters;
+        if (const auto column = counters.findColumn(name);
+            column != none && m_field.unit == Unit::Count &&
+            !unitOfColumn(counters, column).empty()) {
+            unit.symbol +=
+                (unit.symbol.empty() ? "" : " of ") + std::string(unitOfColumn(counters, column));
         }
         m_unitSize = unit.size;
         m_axis.title = axisTitle(input, m_field.label, m_field.unit, unit.symbol);
@@ -50,42 +55,34 @@ private:
     double m_unitSize = 1;
 };
 
-class ScatterChart : public Chart {
-public:
-    ScatterChart() : Chart("scatter", "Scatter") {}
-
-private:
-    std::optional<Unavailable> lacks(const ChartInput& input) const override {
-        std::vector<Metric> metrics;
-        for (const auto& name : scatterNames(input)) {
-            const auto quantity = scatterQuantity(input, name);
-            if (!quantity) {
-                return Unavailable{"the profile has no metric or counter named \"" + name + '"'};
-            }
-            if (quantity->metric) {
-                metrics.push_back(*quantity->metric);
-            }
+std::optional<Unavailable> lacksForScatter(const ChartInput& input) {
+    std::vector<Metric> metrics;
+    for (const auto& name : scatterNames(input)) {
+        const auto quantity = scatterQuantity(input, name);
+        if (!quantity) {
+            return Unavailable{"the profile has no metric or counter named \"" + name + '"'};
         }
-        return require(input, metrics);
+        if (const auto metric = findMetric(name);
+            metric && info(*metric).label == quantity->title()) {
+            metrics.push_back(*metric);
+        }
     }
+    return require(input, metrics);
+}
 
-    void fill(const ChartInput& input, ChartData& data) const override {
-        const auto subjects = bubbleSubjects(input);
-        const auto names = scatterNames(input);
-        const ScatterAxis x(input, subjects, scatterQuantity(input, names[0]).value());
-        const ScatterAxis y(input, subjects, scatterQuantity(input, names[1]).value());
-        data.title = y.field().label + " against " + x.field().label;
-        fillBubbles(
-            subjects, {x.field(), y.field()}, {x.axis(), y.axis()},
-            [&](const Side& side) { return bubbleAt(x.place(side), y.place(side)); }, data);
-    }
-};
+void fillScatter(const ChartInput& input, ChartData& data) {
+    const auto subjects = bubbleSubjects(input);
+    const auto names = scatterNames(input);
+    const ScatterAxis x(input, subjects, names[0]);
+    const ScatterAxis y(input, subjects, names[1]);
+    data.title = y.field().label + " against " + x.field().label;
+    fillBubbles(
+        subjects, {x.field(), y.field()}, {x.axis(), y.axis()},
+        [&](const Side& side) { return bubbleAt(x.place(side), y.place(side)); }, data);
+}
 
 } // namespace
 
-const Chart* scatterChart() {
-    static const ScatterChart chart;
-    return &chart;
-}
+extern const Chart scatterChart("scatter", "Scatter", lacksForScatter, fillScatter);
 
 } // namespace rafter

@@ -23,37 +23,28 @@ SideBars speedBars(const Subject& subject, const Side& side) {
     return made;
 }
 
-class SpeedOfLightChart : public Chart {
-public:
-    SpeedOfLightChart() : Chart("speed-of-light", "Speed of light") {}
+std::optional<Unavailable> lacksForSpeedOfLight(const ChartInput& input) {
+    return require(input, {metrics.begin(), metrics.end()});
+}
 
-private:
-    std::optional<Unavailable> lacks(const ChartInput& input) const override {
-        return require(input, {metrics.begin(), metrics.end()});
-    }
-
-    void fill(const ChartInput& input, ChartData& data) const override {
-        BarPlot plot{.value = {"Throughput (% of peak)", false, {100}},
-                     .series = {QColor(0xD55E00), QColor(0x0072B2)}};
-        data.title = "Compute and memory throughput";
-        data.legend = {{.label = "Compute", .colour = plot.series[0]},
-                       {.label = "Memory", .colour = plot.series[1]}};
-        data.notes.emplace_back(
-            "Beside the bars is what bounds each. A busy unit is not always doing useful work.");
-        const Field bound{"bound", "Bound", Unit::Ratio, [](const Side& side) {
-                              return std::string(boundId(side.summary.bound));
-                          }};
-        fillBars(barSubjects(input, input.by),
-                 {metricField(metrics[0]), metricField(metrics[1]), bound}, std::move(plot),
-                 speedBars, Baseline::Faded, data);
-    }
-};
+void fillSpeedOfLight(const ChartInput& input, ChartData& data) {
+    BarPlot plot{.value = {"Throughput (% of peak)", false, {100}},
+                 .series = {QColor(0xD55E00), QColor(0x0072B2)}};
+    data.title = "Compute and memory throughput";
+    data.legend = {{.label = "Compute", .colour = plot.series[0]},
+                   {.label = "Memory", .colour = plot.series[1]}};
+    data.notes.emplace_back(
+        "Beside the bars is what bounds each. A busy unit is not always doing useful work.");
+    const Field bound{"bound", "Bound", Unit::Ratio,
+                      [](const Side& side) { return std::string(boundId(side.summary.bound)); }};
+    fillBars(barSubjects(input, input.by),
+             {metricField(metrics[0]), metricField(metrics[1]), bound}, std::move(plot), speedBars,
+             Baseline::Faded, data);
+}
 
 } // namespace
 
-const Chart* speedOfLightChart() {
-    static const SpeedOfLightChart chart;
-    return &chart;
-}
+extern const Chart speedOfLightChart("speed-of-light", "Speed of light", lacksForSpeedOfLight,
+                                     fillSpeedOfLight);
 
 } // namespace rafter

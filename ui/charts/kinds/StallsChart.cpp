@@ -1,8 +1,8 @@
 #include "model/analysis/Aggregate.h"
 #include "model/analysis/ShellCommands.h"
-#include "ui/look/ChartColours.h"
 #include "ui/charts/kinds/Bars.h"
 #include "ui/charts/kinds/RunCaptions.h"
+#include "ui/look/ChartColours.h"
 
 #include <algorithm>
 
@@ -68,56 +68,47 @@ SideBars barsOf(const Side& side, StallScale scale, std::array<bool, stallCount>
     return {{bar}, note};
 }
 
-class StallsChart : public Chart {
-public:
-    StallsChart() : Chart("stalls", "Stalls") {}
-
-private:
-    std::optional<Unavailable> lacks(const ChartInput& input) const override {
-        if (std::ranges::any_of(runsOf(input),
-                                [](const Run* run) { return !reasonsIn(*run).empty(); })) {
-            return std::nullopt;
-        }
-        std::vector<Metric> metrics(stallCount);
-        std::ranges::transform(stallOrder(), metrics.begin(), stallMetric);
-        return Unavailable{"the profile lacks warp stall reasons", collectCommand(metrics)};
+std::optional<Unavailable> lacksForStalls(const ChartInput& input) {
+    if (std::ranges::any_of(runsOf(input),
+                            [](const Run* run) { return !reasonsIn(*run).empty(); })) {
+        return std::nullopt;
     }
+    std::vector<Metric> metrics(stallCount);
+    std::ranges::transform(stallOrder(), metrics.begin(), stallMetric);
+    return Unavailable{"the profile lacks warp stall reasons", collectCommand(metrics)};
+}
 
-    void fill(const ChartInput& input, ChartData& data) const override {
-        const auto scale = input.options.stalls;
-        BarPlot plot{.value = scale == StallScale::Share
-                                  ? Axis{"Share of warp cycles (%)", false, {100}}
-                                  : Axis{"Warp cycles per issued instruction"}};
-        ChartFields fields{{"stall_cycles", "Cycles per instruction", Unit::Ratio,
-                            [](const Side& side) { return totalStalls(side.metrics()); }}};
-        for (const auto reason : stallOrder()) {
-            plot.series.push_back(stallColour(reason));
-            fields.push_back(metricField(stallMetric(reason)));
-            fields.back().label.clear();
-        }
-        data.title = "Why warps wait";
-        notePartialSources(input, data);
-        data.notes.emplace_back("Beside each bar: warp cycles per issued instruction, and the "
-                                "largest stall. Grey is healthy.");
-        std::array<bool, stallCount> visible{};
-        fillBars(
-            barSubjects(input, input.by), fields, std::move(plot),
-            [&](const Subject&, const Side& side) { return barsOf(side, scale, visible); },
-            Baseline::Plain, data);
-        for (std::size_t series = 0; series < stallCount; ++series) {
-            if (const auto reason = stallOrder()[series]; visible[series]) {
-                data.legend.push_back({.label = std::string(stallReasons()[reason].label),
-                                       .colour = stallColour(reason)});
-            }
+void fillStalls(const ChartInput& input, ChartData& data) {
+    const auto scale = input.options.stalls;
+    BarPlot plot{.value = scale == StallScale::Share
+                              ? Axis{"Share of warp cycles (%)", false, {100}}
+                              : Axis{"Warp cycles per issued instruction"}};
+    ChartFields fields{{"stall_cycles", "Cycles per instruction", Unit::Ratio,
+                        [](const Side& side) { return totalStalls(side.metrics()); }}};
+    for (const auto reason : stallOrder()) {
+        plot.series.push_back(stallColour(reason));
+        fields.push_back(metricField(stallMetric(reason)));
+        fields.back().label.clear();
+    }
+    data.title = "Why warps wait";
+    notePartialSources(input, data);
+    data.notes.emplace_back("Beside each bar: warp cycles per issued instruction, and the "
+                            "largest stall. Grey is healthy.");
+    std::array<bool, stallCount> visible{};
+    fillBars(
+        barSubjects(input, input.by), fields, std::move(plot),
+        [&](const Subject&, const Side& side) { return barsOf(side, scale, visible); },
+        Baseline::Plain, data);
+    for (std::size_t series = 0; series < stallCount; ++series) {
+        if (const auto reason = stallOrder()[series]; visible[series]) {
+            data.legend.push_back({.label = std::string(stallReasons()[reason].label),
+                                   .colour = stallColour(reason)});
         }
     }
-};
+}
 
 } // namespace
 
-const Chart* stallsChart() {
-    static const StallsChart chart;
-    return &chart;
-}
+extern const Chart stallsChart("stalls", "Stalls", lacksForStalls, fillStalls);
 
 } // namespace rafter

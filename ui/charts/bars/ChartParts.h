@@ -1,10 +1,34 @@
 #pragma once
 
 #include <QCategoryAxis>
+#include <QChart>
+#include <QGraphicsLayout>
 
 namespace rafter {
 
-/// An axis of Qt Charts with whole labels, and no line or grid.
+// The parts of Qt Charts, set up as every chart here wants them.
+
+/// With no ground, margin or legend.
+inline QChart* plainChart() {
+    auto* chart = new QChart;
+    chart->legend()->hide();
+    chart->setBackgroundVisible(false);
+    chart->setMargins({});
+    chart->layout()->setContentsMargins(0, 0, 0, 0);
+    return chart;
+}
+
+/// To all series of the chart.
+inline void attach(QChart& chart, QAbstractAxis* axis, Qt::Alignment side, double low,
+                   double high) {
+    chart.addAxis(axis, side);
+    for (auto* series : chart.series()) {
+        series->attachAxis(axis);
+    }
+    axis->setRange(low, high);
+}
+
+/// An axis with whole labels, and no line or grid.
 template <typename Axis>
 Axis* plainAxis(const QFont& font, const QColor& colour) {
     auto* axis = new Axis;
