@@ -3,7 +3,6 @@
 #include "ui/charts/panel/ChartPanel.h"
 #include "ui/look/Text.h"
 #include "ui/window/MainWindow.h"
-#include "ui/window/Opener.h"
 #include "ui/window/Workspace.h"
 #include "ui/work/RunLoader.h"
 
@@ -14,8 +13,7 @@ namespace rafter {
 namespace {
 
 struct WindowOptions {
-    std::string file;
-    std::string secondFile;
+    std::vector<std::string> files;
     InputOptions input;
     FilterOptions filter;
     PeakOptions peaks;
@@ -48,20 +46,13 @@ Result<void> checkPresent(const std::string& path) {
     return loadProfile(path).map([](const Profile&) {});
 }
 
-bool offersSeveralRuns(const WindowOptions& options) {
-    std::error_code ignored;
-    return options.secondFile.empty() && options.input.countersFile.empty() &&
-           std::filesystem::is_directory(options.file, ignored) &&
-           runsInFolder(options.file).size() > 1;
-}
-
+/// Only the last run gets the counters.
 OpenRuns runsOf(const WindowOptions& options) {
-    auto first = options.input.sourceOf(options.file);
-    if (options.secondFile.empty()) {
-        return {{first}};
+    auto sources = expandFolders(options.input.sourcesOf(options.files));
+    for (auto& source : std::span(sources).first(sources.size() - 1)) {
+        source.countersPath.clear();
     }
-    first.countersPath.clear();
-    return {{options.input.sourceOf(options.secondFile)}, OpenRun{first}};
+    return OpenRuns(sources);
 }
 
 /// For benchmarks and checks of an installation: quits once the filled window is painted.
@@ -80,7 +71,9 @@ void exitWhenReady(MainWindow& window) {
 }
 
 ExitCode showWindow(const WindowOptions& options) {
-    for (const auto& path : {options.file, options.secondFile, options.input.countersFile}) {
+    auto paths = options.files;
+    paths.push_back(options.input.countersFile);
+    for (const auto& path : paths) {
         if (const auto present = checkPresent(path); !present) {
             return printError(present.error());
         }
@@ -98,27 +91,22 @@ ExitCode showWindow(const WindowOptions& options) {
 
     // The file is read while the window is built.
     RunLoader loader;
-    const bool unattended = qEnvironmentVariableIntValue("RAFTER_EXIT_WHEN_READY") != 0;
-    const bool asks = !unattended && offersSeveralRuns(options);
-    if (!options.file.empty() && !asks) {
+    if (!options.files.empty()) {
         loader.open(runsOf(options));
     }
     setUpApplication();
     MainWindow window(&loader);
     window.workspace()->charts()->setOptions({.peaks = *peaks});
-    QObject::connect(
-        &loader, &RunLoader::opened, &window,
-        [&] { window.workspace()->state()->setFilter(options.filter.value()); },
-        Qt::SingleShotConnection);
-    if (unattended) {
+    if (const auto filter = options.filter.value(); filter != Filter{}) {
+        QObject::connect(
+            &loader, &RunLoader::opened, &window,
+            [&window, filter] { window.workspace()->state()->setFilter(filter); },
+            Qt::SingleShotConnection);
+    }
+    if (qEnvironmentVariableIntValue("RAFTER_EXIT_WHEN_READY") != 0) {
         exitWhenReady(window);
     }
     window.show();
-    if (asks) {
-        const auto reading = options.input.sourceOf(options.file).reading;
-        window.opener()->setReading(reading.repairUnits, reading.decimalMark);
-        window.opener()->open({fromPath(options.file)});
-    }
     return static_cast<ExitCode>(QApplication::exec());
 }
 
@@ -128,9 +116,10 @@ Command windowCommand() {
     const auto options = std::make_shared<WindowOptions>();
     Command command{
         .summary = "Find what to fix first in a GPU program. With no command, opens the window.",
-        .options = {{"FILE", "FILE", "A profile or a folder to open, or - for standard input",
-                     &options->file},
-                    {"FILE2", "FILE", "A later run, to compare with FILE", &options->secondFile}},
+        .options = {{"FILES", "FILE",
+                     "A profile or a folder to open, or - for standard input. Of several, the "
+                     "first is the baseline",
+                     &options->files}},
         .examples = {"rafter report.ncu-rep", "rafter before.rafter after.rafter",
                      "rafter trace.json.gz --counters report.ncu-rep"},
         .run = [options] { return showWindow(*options); }};

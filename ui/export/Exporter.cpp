@@ -54,7 +54,7 @@ void Exporter::exportTable() {
 }
 
 QString Exporter::proposedStem() const {
-    const auto& open = m_loader->runs()->current;
+    const auto& open = m_loader->runs()->current();
     const QFileInfo beside(QFileInfo(fromPath(open.source.path)).absolutePath());
     auto folder = m_folder;
     if (folder.isEmpty()) {

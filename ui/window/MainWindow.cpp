@@ -156,7 +156,7 @@ void MainWindow::connectMessages() {
     const auto showNews = [this](const QString& text) { m_banner->showNews(text); };
     connect(m_loader, &RunLoader::failed, this, showError);
     connect(m_exporter, &Exporter::failed, this, showError);
-    connect(m_opener, &Opener::refused, m_banner, &Banner::showError);
+
     connect(m_workspace->charts(), &ChartPanel::message, this, showNews);
     connect(m_exporter, &Exporter::started, this,
             [showNews](const QString& path) { showNews("Writing " + path + "…"); });
@@ -177,9 +177,9 @@ void MainWindow::showRuns(bool related) {
     m_workspace->setRuns(runs ? &*runs : nullptr, related);
     QString title;
     if (runs) {
-        const auto before = runs->baseline ? runs->baseline->run->label() + " → " : "";
+        const auto before = runs->baseline() ? runs->baseline()->run->label() + " → " : "";
         // Qt reads "[*]" in a title as the place of a "modified" mark, unless it is doubled.
-        title = toQString(before + runs->current.run->label()).replace("[*]", "[*][*]");
+        title = toQString(before + runs->current().run->label()).replace("[*]", "[*][*]");
         rememberFiles();
     }
     setWindowTitle(title);
@@ -204,12 +204,12 @@ void MainWindow::showPage() {
 
 void MainWindow::rememberFiles() {
     constexpr qsizetype mostRecentFiles = 12;
-    auto runs = *m_loader->runs();
+
     // Another window may have added to the list.
     auto recent = readSettings(QSettings()).recentFiles;
-    for (const auto* open : runs.all()) {
-        const QFileInfo file(fromPath(open->source.path));
-        if (open->source.canReload() && file.absolutePath() != samplesFolder()) {
+    for (const auto& source : m_loader->runs()->sources()) {
+        const QFileInfo file(fromPath(source.path));
+        if (source.canReload() && file.absolutePath() != samplesFolder()) {
             recent.removeAll(file.absoluteFilePath());
             recent.prepend(file.absoluteFilePath());
         }

@@ -14,6 +14,7 @@
 #include "ui/window/MainWindow.h"
 #include "ui/window/ManualWindow.h"
 #include "ui/window/Opener.h"
+#include "ui/window/RunsDialog.h"
 #include "ui/window/Workspace.h"
 #include "ui/work/Samples.h"
 
@@ -134,12 +135,12 @@ private:
         menu->addSeparator();
         add(
             menu, "&Add Counters…", {}, [this] { m_opener.addCounters(); },
-            [this] { return m_isOpen() && m_loader.runs()->current.source.canReload(); });
+            [this] { return m_isOpen() && m_loader.runs()->current().source.canReload(); });
         add(
             menu, "Re&move Counters", {}, [this] { m_opener.setCounters({}); },
             [this] {
-                return m_isOpen() && !m_loader.runs()->current.source.countersPath.empty() &&
-                       m_loader.runs()->current.source.canReload();
+                return m_isOpen() && !m_loader.runs()->current().source.countersPath.empty() &&
+                       m_loader.runs()->current().source.canReload();
             });
         add(
             menu, "Re&load", keys("F5"), [this] { m_loader.reload(); },
@@ -311,7 +312,9 @@ private:
             action->setStatusTip(tip);
             m_workspace.header()->addButton(action);
         };
-        const auto comparing = [this] { return m_isOpen() && m_loader.runs()->baseline; };
+        const auto comparing = [this] {
+            return m_isOpen() && m_loader.runs()->baseline() != nullptr;
+        };
         addToHeader(add(menu, "&Record…", keys("Ctrl+R"), [this] { m_opener.record(); }), "Record",
                     "Profile a program or a built-in workload");
         addToHeader(add(
@@ -323,14 +326,14 @@ private:
         addToHeader(add(
                         menu, "&Compare With…", keys("Ctrl+D"), [this] { m_opener.compareWith(); },
                         m_isOpen),
-                    "Compare", "Open a later run, with this one as the baseline");
-        addToHeader(add(
-                        menu, "&Swap Runs", {}, [this] { m_opener.swapRuns(); }, comparing),
-                    "Swap", "Make the other run the baseline");
+                    "Compare", "Add later runs, to compare with the baseline");
         addToHeader(
             add(
-                menu, "&End Comparison", {}, [this] { m_opener.endComparison(); }, comparing),
-            "End Comparison", "Close the baseline");
+                menu, "R&uns…", keys("Ctrl+U"),
+                [this] { (new RunsDialog(&m_loader, &m_opener, &m_window))->show(); }, comparing),
+            "Runs", "Choose the baseline and the run on show; add, remove, reorder and label runs");
+        add(menu, "&Swap Runs", {}, [this] { m_opener.swapRuns(); }, comparing);
+        add(menu, "&End Comparison", {}, [this] { m_opener.endComparison(); }, comparing);
         menu->addActions({m_tables.pairAction(), m_tables.unpairAction()});
     }
 

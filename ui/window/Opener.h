@@ -15,16 +15,15 @@ class Opener : public QObject {
 public:
     Opener(RunLoader* loader, QWidget* window);
 
-    /// One profile, or a baseline and the run to compare with it. Asks which run of a folder that
-    /// holds several.
+    /// The first is the baseline of the others. A folder of several runs stands for them all.
     void open(const QStringList& paths);
-    /// For paths that come in no order: of two files, the older is the baseline.
-    void openOldestFirst(QStringList paths);
+    /// For paths that come in no order: the oldest is the baseline.
+    void openOldestFirst(const QStringList& paths);
 
     void chooseFiles();
     void chooseFolder();
 
-    /// The run on show becomes the baseline.
+    /// Asks for runs that are not open yet. The baseline stays, and a single run becomes one.
     void compareWith();
     void swapRuns();
     void endComparison();
@@ -43,14 +42,14 @@ public:
     void setReading(bool repairUnits, DecimalMark decimalMark);
 
 signals:
-    void refused(const QString& reason);
+
     void canRecordAgainChanged();
 
 private:
     /// Where file dialogs begin.
     QString folder() const;
-    OpenRun unloaded(const QString& path) const;
-    void chooseRun(const QString& path, const std::function<void(const QString&)>& then);
+    std::vector<RunSource> sourcesOf(const QStringList& paths) const;
+    void add(const QStringList& paths);
     RecordDialog* recordDialog();
 
     RunLoader* m_loader;

@@ -86,10 +86,11 @@ StartPage::StartPage(RunLoader* loader, Opener* opener)
         lists->addWidget(heading, 0, column);
         lists->addWidget(list, 1, column);
     }
-    auto* hint = plainLabel("Drop a profile on this window, or two to compare them: Nsight Compute "
-                            "reports, CSV and terminal text, Nsight Systems exports, PyTorch "
-                            "traces, nvprof output or Rafter recordings.",
-                            "muted");
+    auto* hint =
+        plainLabel("Drop a profile on this window, or several to compare them: Nsight Compute "
+                   "reports, CSV and terminal text, Nsight Systems exports, PyTorch "
+                   "traces, nvprof output or Rafter recordings.",
+                   "muted");
     hint->setWordWrap(true);
 
     auto* content = new QWidget;

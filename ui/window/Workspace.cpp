@@ -63,13 +63,13 @@ Workspace::Workspace(QWidget* parent)
 }
 
 void Workspace::setRuns(const OpenRuns* runs, bool related) {
-    const auto run = runs ? runs->current.run : nullptr;
+    const auto run = runs ? runs->current().run : nullptr;
     m_hasKernels = !run || !run->profile().launches.empty();
     m_charts->setGuard(runs ? runs->guard() : guardOf({}));
     if (!related && m_state->query().run) {
         m_charts->forgetCustomPeaks();
     }
-    m_state->setRuns(run, runs && runs->baseline ? runs->baseline->run : nullptr, related);
+    m_state->setRuns(run, runs && runs->baseline() ? runs->baseline()->run : nullptr, related);
     showPanes();
 }
 

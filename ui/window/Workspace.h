@@ -13,7 +13,7 @@ class DetailsPanel;
 class FixFirstBar;
 class RunHeader;
 class TablePane;
-struct OpenRuns;
+class OpenRuns;
 
 /// Lays out the views of the open runs around the one ViewState that they share.
 class Workspace : public QWidget {

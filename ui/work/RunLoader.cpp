@@ -9,11 +9,9 @@ namespace {
 constexpr int pollIntervalMs = 500;
 
 bool shareAFile(const OpenRuns& before, const OpenRuns& after) {
-    const auto holds = [&](const OpenRun& open) {
-        return open.source.path == after.current.source.path ||
-               (after.baseline && open.source.path == after.baseline->source.path);
-    };
-    return holds(before.current) || (before.baseline && holds(*before.baseline));
+    const auto pathOf = [](const OpenRun& open) { return open.source.path; };
+    return std::ranges::find_first_of(before.all(), after.all(), {}, pathOf, pathOf) !=
+           before.all().end();
 }
 
 } // namespace
@@ -25,13 +23,15 @@ RunLoader::RunLoader(QObject* parent) : QObject(parent) {
 
 void RunLoader::open(OpenRuns wanted) {
     QStringList labels;
-    for (const auto* open : wanted.all()) {
-        if (!open->run) {
-            labels << toQString(profileLabel(open->source.path));
+    for (const auto& open : wanted.all()) {
+        if (!open.run && !open.condensed) {
+            labels << toQString(profileLabel(open.source.path));
         }
     }
     m_lastWanted = wanted;
-    m_loadingLabel = labels.join(" and ");
+    m_loadingLabel = labels.isEmpty()    ? toQString(profileLabel(wanted.current().source.path))
+                     : labels.size() > 2 ? countText(labels.size(), "run", "runs")
+                                         : labels.join(" and ");
     m_progress = std::make_shared<std::atomic<double>>(0);
     m_job->start(
         [wanted = std::move(wanted), progress = m_progress](const std::stop_token& stop) {
@@ -41,20 +41,27 @@ void RunLoader::open(OpenRuns wanted) {
     emit loadingChanged();
 }
 
+void RunLoader::change(const std::function<void(OpenRuns&)>& edit) {
+    auto runs = *m_runs;
+    edit(runs);
+    open(std::move(runs));
+}
+
 void RunLoader::reload() {
     if (!canReload()) {
         return;
     }
-    auto wanted = *m_runs;
-    for (auto* open : wanted.all()) {
-        open->run = open->source.canReload() ? nullptr : open->run;
-    }
-    open(std::move(wanted));
+    change([](OpenRuns& runs) {
+        for (auto& open : runs.all()) {
+            if (open.run || open.stamp != open.source.stamp()) {
+                open.forget();
+            }
+        }
+    });
 }
 
 bool RunLoader::canReload() const {
-    return m_runs && (m_runs->current.source.canReload() ||
-                      (m_runs->baseline && m_runs->baseline->source.canReload()));
+    return m_runs && std::ranges::any_of(m_runs->all(), &RunSource::canReload, &OpenRun::source);
 }
 
 void RunLoader::cancel() {
@@ -97,10 +104,10 @@ void RunLoader::pollFiles() {
     }
     std::string loadedStamp;
     std::string stamp;
-    for (const auto* open : m_runs->all()) {
-        const auto now = open->source.stamp();
-        loadedStamp += open->stamp;
-        stamp += now.empty() ? open->stamp : now;
+    for (const auto& open : m_runs->all()) {
+        const auto now = open.source.stamp();
+        loadedStamp += open.stamp;
+        stamp += now.empty() ? open.stamp : now;
     }
     const bool atRest = stamp == std::exchange(m_lastSeenStamp, stamp);
     if (atRest && stamp != loadedStamp && stamp != std::exchange(m_lastTriedStamp, stamp)) {

@@ -23,8 +23,11 @@ public:
     /// The runs being loaded, or else the open ones, or else those that failed to load.
     const std::optional<OpenRuns>& lastWanted() const { return m_lastWanted; }
 
-    /// Loads those of the runs that are null, in place of any load under way.
+    /// Loads what the runs lack, in place of any load under way.
     void open(OpenRuns wanted);
+    /// Opens the runs as `edit` leaves them. Some must be open.
+    void change(const std::function<void(OpenRuns&)>& edit);
+    /// Reads again the runs on show, and any other whose files have changed.
     void reload();
     bool canReload() const;
     void cancel();

@@ -28,14 +28,13 @@ std::vector<Sample> samplesIn(const QString& folder) {
             installed = installed && QFile::exists(path);
             return name.isString() ? toPath(path) : std::filesystem::path();
         };
-        const auto files = entry["files"].toArray();
-        OpenRuns runs{{{pathOf(files.last()), pathOf(entry["counters"])}}};
-        if (files.size() > 1) {
-            runs.baseline = OpenRun{{pathOf(files.first())}};
+        std::vector<RunSource> sources;
+        for (const auto& file : entry["files"].toArray()) {
+            sources.push_back({pathOf(file), pathOf(entry["counters"])});
         }
         if (installed) {
             samples.push_back({entry["title"].toString(), entry["kind"].toString(),
-                               entry["finding"].toString().toStdString(), runs});
+                               entry["finding"].toString().toStdString(), OpenRuns(sources)});
         }
     }
     return samples;

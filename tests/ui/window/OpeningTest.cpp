@@ -1,11 +1,14 @@
 #include "tests/ui/window/DrivenWindow.h"
 #include "ui/charts/panel/ChartPanel.h"
 #include "ui/record/RecordDialog.h"
+#include "ui/window/RunsDialog.h"
 #include "ui/work/Samples.h"
 
 #include <QDropEvent>
 #include <QMimeData>
+#include <QPushButton>
 #include <QSignalSpy>
+#include <QTreeWidget>
 
 using namespace rafter;
 using namespace rafter::test;
@@ -56,7 +59,37 @@ private slots:
         driven.open({scratch("absent.csv")});
         driven.trigger("Decimal Comma");
         QCOMPARE(driven.banner(), "");
-        QCOMPARE(driven.loader.runs()->current.source.reading.decimalMark, DecimalMark::Comma);
+        QCOMPARE(driven.loader.runs()->current().source.reading.decimalMark, DecimalMark::Comma);
+    }
+
+    void keepsTheBaselineWhileRunsComeAndGo() {
+        for (const auto& [day, durationNs] : {std::pair("1", 4e5), {"2", 3e5}, {"10", 2e5}}) {
+            writeRun(std::string("nightly/day") + day + ".rafter", {{"k", durationNs}});
+        }
+        DrivenWindow driven({scratch("nightly")});
+        QCOMPARE(driven.window.windowTitle(), "day1 → day10");
+        driven.trigger("Compare With…");
+        driven.answerFileDialog(writeRun("today.rafter", {{"k", 1e5}}));
+        QCOMPARE(driven.window.windowTitle(), "day1 → today");
+        QVERIFY(!driven.loader.runs()->all()[2].run);
+
+        driven.trigger("Runs…");
+        auto& list = *driven.find<RunsDialog>().findChild<QTreeWidget*>();
+        const auto press = [&](int row, const QString& button) {
+            list.setCurrentItem(list.topLevelItem(row));
+            driven.find<QPushButton>(button).click();
+            driven.settle();
+            return driven.window.windowTitle();
+        };
+        QCOMPARE(press(1, "Make Baseline"), "day2 → today");
+        QCOMPARE(press(1, "Move Up"), "day2 → today");
+        QCOMPARE(press(1, "Show"), "day2 → day1");
+        QCOMPARE(press(1, "Remove"), "day2 → today");
+        list.topLevelItem(0)->setText(0, "release");
+        driven.settle();
+        QCOMPARE(driven.window.windowTitle(), "release → today");
+        QCOMPARE(list.topLevelItem(1)->text(0), "day10");
+        QCOMPARE(driven.cell("k", "Change"), "−66.7 %");
     }
 
     void labelsNamesakesByTheirFolders() {
