@@ -65,7 +65,7 @@ void DetailsPanel::setSelection(RowSelection selection, std::optional<Finding> c
     const auto prepare = [selection = std::move(selection)](const std::stop_token& stop) {
         Prepared prepared{std::make_shared<const Details>(detailsOf(selection)), {}, {}};
         if (!stop.stop_requested()) {
-            prepared.sheet = metricSheet(prepared.details->subjects);
+            prepared.sheet = metricSheet(*prepared.details);
             prepared.spread = durationSpread(prepared.details->subjects.back());
         }
         return prepared;

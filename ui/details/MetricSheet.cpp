@@ -16,9 +16,11 @@ struct About {
     QString help;
     Better better = Better::Neither;
     QString otherNames;
+    bool isPercentage = false;
 };
 
-Cell changeCell(const MetricChange& change) {
+/// A percentage changes by points, since a ratio of two that are near zero means nothing.
+Cell changeCell(const MetricChange& change, bool inPoints) {
     if (change.judgement == Judgement::Same) {
         return {.text = "same", .tone = Cell::Tone::Muted};
     }
@@ -26,6 +28,10 @@ Cell changeCell(const MetricChange& change) {
                       : change.delta   ? QString("from 0")
                                        : toQString(missingText),
               .number = change.changePct};
+    if (inPoints && change.delta) {
+        cell.text = toQString(formatChangePct(change.delta)).replace('%', "pt");
+        cell.number = change.delta;
+    }
     if (change.judgement != Judgement::Different) {
         const bool better = change.judgement == Judgement::Better;
         cell.text += better ? " better" : " worse";
@@ -57,7 +63,13 @@ Cell rawCounterCell(const DetailSubject& subject, const std::vector<std::optiona
 
 class SheetBuilder {
 public:
-    explicit SheetBuilder(const std::vector<DetailSubject>& subjects) : m_subjects(subjects) {}
+    explicit SheetBuilder(const Details& details)
+        : m_subjects(details.subjects),
+          m_judges(details.pair ||
+                   std::ranges::all_of(m_subjects, [this](const DetailSubject& subject) {
+                       return subject.summary.kernel != none &&
+                              subject.summary.name == m_subjects[0].summary.name;
+                   })) {}
 
     MetricSheet build() && {
         addHeadings();
@@ -99,9 +111,10 @@ private:
         for (const auto& value : std::span(values).subspan(1)) {
             line.cells.push_back(value);
             if (first.number || value.number) {
-                const auto change = compareValues(first.number, value.number, about.better);
+                const auto change = compareValues(first.number, value.number,
+                                                  m_judges ? about.better : Better::Neither);
                 line.differs = line.differs || change.judgement != Judgement::Same;
-                line.cells.push_back(changeCell(change));
+                line.cells.push_back(changeCell(change, about.isPercentage));
             } else {
                 line.differs = line.differs || value.text != first.text || !value.stalls.empty();
                 line.cells.emplace_back();
@@ -140,7 +153,7 @@ private:
         for (const auto& metric : catalogue()) {
             m_section = toQString(metric.section);
             add({toQString(metric.label), toQString(metric.help), metric.better,
-                 toQString(metric.id)},
+                 toQString(metric.id), metric.unit == Unit::Percent},
                 [&](const DetailSubject& of) { return metricCell(of.summary, metric.metric); });
         }
     }
@@ -165,6 +178,7 @@ private:
     }
 
     const std::vector<DetailSubject>& m_subjects;
+    bool m_judges; ///< Unrelated kernels are neither better nor worse than each other.
     MetricSheet m_sheet;
     QString m_section;
 };
@@ -189,8 +203,8 @@ CellTable MetricSheet::table(const QString& search, bool differencesOnly) const 
     return found;
 }
 
-MetricSheet metricSheet(const std::vector<DetailSubject>& subjects) {
-    return SheetBuilder(subjects).build();
+MetricSheet metricSheet(const Details& details) {
+    return SheetBuilder(details).build();
 }
 
 } // namespace rafter

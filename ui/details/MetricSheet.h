@@ -23,6 +23,6 @@ struct MetricSheet {
     CellTable table(const QString& search, bool differencesOnly) const;
 };
 
-MetricSheet metricSheet(const std::vector<DetailSubject>& subjects);
+MetricSheet metricSheet(const Details& details);
 
 } // namespace rafter

@@ -22,11 +22,24 @@ QString captureText(const Run& run) {
 
 } // namespace
 
-QString fittedNames(const QStringList& names, const QFontMetrics& metrics, int width) {
+QString fittedNames(QStringList names, const QFontMetrics& metrics, int width) {
     if (names.size() < 2) {
         return metrics.elidedText(names.value(0), Qt::ElideMiddle, width);
     }
     const int room = width - metrics.horizontalAdvance(arrow.toString());
+    if (metrics.horizontalAdvance(names[0] + names[1]) > room) {
+        // The words that both end in tell nothing apart.
+        auto shared = std::mismatch(names[0].crbegin(), names[0].crend(), names[1].crbegin(),
+                                    names[1].crend())
+                          .first -
+                      names[0].crbegin();
+        while (shared > 0 && names[0].at(names[0].size() - shared).isLetterOrNumber()) {
+            --shared;
+        }
+        if (shared > 0 && shared < std::min(names[0].size(), names[1].size())) {
+            names = {names[0].chopped(shared), names[1].chopped(shared)};
+        }
+    }
     const auto fit = [&](const QString& name, const QString& other) {
         const int share = std::max(room / 2, room - metrics.horizontalAdvance(other));
         return elidedApart(name, {other}, metrics, share);

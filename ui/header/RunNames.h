@@ -24,6 +24,6 @@ private:
 };
 
 /// One name, or "first → second", within `width` pixels.
-QString fittedNames(const QStringList& names, const QFontMetrics& metrics, int width);
+QString fittedNames(QStringList names, const QFontMetrics& metrics, int width);
 
 } // namespace rafter

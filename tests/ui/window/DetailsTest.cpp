@@ -171,7 +171,8 @@ private slots:
                  QStringList({"Metric", "resample_kernel", "gather_rows", "Change"}));
         QCOMPARE(metrics.columnWidth(1), metrics.columnWidth(2));
         QCOMPARE(DrivenWindow::cell(metrics, "Time", "gather_rows"), "49.9 µs");
-        QCOMPARE(DrivenWindow::cell(metrics, "Time", "Change"), "−84.9 % better");
+        QCOMPARE(DrivenWindow::cell(metrics, "Time", "Change"), "−84.9 %");
+        QVERIFY(DrivenWindow::cell(metrics, "Occupancy", "Change").endsWith(" pt"));
         QCOMPARE(DrivenWindow::cell(metrics, "Launches", "Change"), "same");
         driven.find<QCheckBox>("differencesOnly").click();
         QVERIFY(DrivenWindow::texts(metrics).contains("Time"));
@@ -192,6 +193,8 @@ private slots:
         QVERIFY(why.contains("grid", Qt::CaseInsensitive));
         driven.click("resample_kernel");
         QVERIFY(driven.findings().contains(why));
+        QVERIFY(DrivenWindow::cell(driven.find<CellView>("metrics"), "Time", "Change")
+                    .endsWith(" % better"));
         QCOMPARE(DrivenWindow::cell(driven.find<CellView>("Range shifts"), "pipeline", "Baseline"),
                  "812 µs");
 

@@ -1,6 +1,7 @@
 #include "tests/ui/window/DrivenWindow.h"
 #include "ui/charts/panel/ChartPanel.h"
 #include "ui/header/RunNames.h"
+#include "ui/look/Labels.h"
 #include "ui/window/ManualWindow.h"
 
 #include <QTextBlock>
@@ -71,8 +72,10 @@ private slots:
         const QStringList names{"project-of-ours-spleen-kernel-summary",
                                 "project-of-ours-tumour-kernel-summary"};
         const QFontMetrics metrics(QApplication::font());
-        const auto cut = fittedNames(names, metrics, metrics.horizontalAdvance(names[0]));
-        QVERIFY2(cut.contains(QRegularExpression("spleen.* → .*tumour")), qPrintable(cut));
+        const int width = metrics.horizontalAdvance(names[0]);
+        QVERIFY(elidedApart(names[0], names, metrics, width / 2).contains("spleen"));
+        QCOMPARE(fittedNames(names, metrics, width * 3 / 2),
+                 "project-of-ours-spleen → project-of-ours-tumour");
     }
 
     void opensTheManualAtAPlaceAndAtAFinding() {
