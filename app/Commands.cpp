@@ -4,6 +4,7 @@ namespace rafter {
 
 // Each is defined in the file of its name.
 Command summaryCommand();
+Command sourceCommand();
 Command plotCommand();
 Command diffCommand();
 Command reportCommand();
@@ -17,7 +18,8 @@ std::vector<Command> allCommands() {
     // clang-format off
     return {
         summaryCommand(),
-        plotCommand(),
+                sourceCommand(),
+plotCommand(),
         diffCommand(),
         reportCommand(),
         exportCommand(),

@@ -2,6 +2,7 @@
 
 #include "model/analysis/Aggregate.h"
 #include "model/analysis/Summary.h"
+#include "model/analysis/findings/FaultyLine.h"
 #include "model/analysis/findings/Rule.h"
 #include "model/analysis/metrics/Thresholds.h"
 
@@ -99,6 +100,11 @@ std::vector<Finding> diagnose(const Run& run, Entries entries) {
     const auto kernelNs = totalDurationNs(profile, entries);
     const auto configs = groupEntries(run, entries, GroupBy::Config);
 
+    const auto caches = profile.capture.cacheControl();
+    const bool coldCaches =
+        caches == CacheControl::Flushed ||
+        (caches == CacheControl::Unknown && profile.capture.profiler() == Profiler::Ncu);
+
     Merger merger;
     for (const auto& group : configs.groups) {
         const auto launches = configs.entries(group);
@@ -110,10 +116,12 @@ std::vector<Finding> diagnose(const Run& run, Entries entries) {
             .runSharePct = 100 * kernelNs.value_or(missing) / run.durationNs().value_or(missing),
             .role = role,
             .fromLibrary = fromLibrary,
+            .coldCaches = coldCaches,
         };
         suspect.bound = classifyBound(suspect.metrics, suspect.device);
         const auto count = countLaunches(profile, launches);
         const double launchNs = count ? group.durationNs / static_cast<double>(*count) : missing;
+        suspect.launchNs = launchNs;
         // Without durations, every launch weighs the same.
         const double weight =
             kernelNs ? known(group.durationNs).value_or(0) : static_cast<double>(launches.size());
@@ -129,12 +137,17 @@ std::vector<Finding> diagnose(const Run& run, Entries entries) {
                         std::move(waste.evidence),
                         std::move(waste.advice),
                         {kernel},
- std::move(waste.observations)},
+                        std::move(waste.observations)},
                        share * weight);
         });
     }
-    return std::move(merger).largestFirst(thresholds::smallestSavingPct / 100 *
-                                          kernelNs.value_or(static_cast<double>(entries.size())));
+    auto findings =
+        std::move(merger).largestFirst(thresholds::smallestSavingPct / 100 *
+                                       kernelNs.value_or(static_cast<double>(entries.size())));
+    for (auto& finding : findings) {
+        locateFault(finding, profile.kernels[kernel], findKernelRule(finding.id)->suspicion);
+    }
+    return findings;
 }
 
 } // namespace rafter

@@ -26,6 +26,9 @@ struct Finding {
     /// The line at fault, where there is a line table. The file's name has no folders.
     std::optional<std::string> file;
     std::optional<std::uint32_t> line;
+
+    /// "gemm.cu:12"; empty without a line.
+    std::string place() const { return file && line ? *file + ':' + std::to_string(*line) : ""; }
 };
 
 /// Whether it is about the time between or beside the kernels, and so in no kernel's verdict.

@@ -10,8 +10,6 @@ namespace {
 
 using enum Metric;
 
-constexpr double sectorBytes = 32;
-
 double orZero(double value) {
     return known(value).value_or(0);
 }
@@ -34,7 +32,7 @@ double memoryShare(const Suspect& suspect) {
 /// The direction that wastes the most sectors, with its sectors a request.
 std::string worstDirection(const Suspect& suspect) {
     const auto wasted = [&](Metric sectors, Metric bytesPerSector) {
-        return orZero(suspect[sectors] * (1 - suspect[bytesPerSector] / sectorBytes));
+        return orZero(suspect[sectors] * (1 - suspect[bytesPerSector] / bytesInSector));
     };
     const double loads = wasted(LoadSectors, LoadBytesPerSector);
     const double stores = wasted(StoreSectors, StoreBytesPerSector);
@@ -58,11 +56,16 @@ std::optional<Waste> uncoalesced(const Suspect& suspect) {
     const double needed = suspect[CoalescingPct] / 100;
     // Where the caches absorb the waste, DRAM already moves only what is needed.
     const double neededBytes =
-        sectorBytes * known(suspect[IdealGlobalSectors])
-                          .value_or(needed * (suspect[LoadSectors] + suspect[StoreSectors]));
+        bytesInSector * known(suspect[IdealGlobalSectors])
+                            .value_or(needed * (suspect[LoadSectors] + suspect[StoreSectors]));
     const double dramFloor =
         suspect.floorOf({DramPct}) *
         std::min(1.0, known(neededBytes / suspect[DramBytes]).value_or(needed));
+    // Sectors that never leave L1, such as those of a small table, cost only if L1 is the limit.
+    if (suspect[L2ToL1Bytes] + orZero(suspect[L1ToL2Bytes]) <= neededBytes &&
+        suspect[L1ElapsedPct] < thresholds::busyPct) {
+        return std::nullopt;
+    }
     return Waste{
         1 - (1 - needed) * memoryShare(suspect), std::max(dramFloor, suspect.floorOf({ComputePct})),
         fmt::format("Global accesses need only {} of the sectors that they move.{}",
@@ -71,7 +74,8 @@ std::optional<Waste> uncoalesced(const Suspect& suspect) {
             ? "Give it dense inputs whose innermost dimension is the one that it walks: avoid "
               "transposed, sliced or strided views."
             : "Let neighbouring threads access neighbouring addresses: swap the index order, store "
-              "each field as an array of its own, or stage tiles through shared memory."};
+              "each field as an array of its own, or stage tiles through shared memory.",
+        suspect.observe({CoalescingPct, LoadBytesPerSector, StoreBytesPerSector})};
 }
 
 std::optional<Waste> bankConflicts(const Suspect& suspect) {
@@ -87,14 +91,15 @@ std::optional<Waste> bankConflicts(const Suspect& suspect) {
     const double busyPct = known(wavefrontPct).value_or(suspect[L1Pct]);
     const double share = std::fmin(1, busyPct / thresholds::attainablePct);
     return Waste{
-        1 - excess * share, suspect.floorOf({DramPct, L2Pct, TensorActivePct}),
+        1 - excess * share, suspect.floorOf({DramPct, L2Pct, TensorActivePct, IssueActivePct}),
         fmt::format("Shared-memory accesses take {} times the passes that they need.",
                     formatQuantity(known(100 / suspect[SharedEfficiencyPct]), Unit::Ratio)),
         suspect.fromLibrary
             ? "The conflicts are inside the library. Other sizes, or a newer version, may select "
               "another kernel."
             : "Make a warp's threads hit different banks: pad each row of the shared array by one "
-              "element, or swizzle the column index."};
+              "element, or swizzle the column index.",
+        suspect.observe({SharedEfficiencyPct, BankConflicts})};
 }
 
 std::optional<Waste> atomics(const Suspect& suspect) {
@@ -112,8 +117,13 @@ std::optional<Waste> atomics(const Suspect& suspect) {
         std::fmax(busiestPct, nothingElseIsBusy ? thresholds::saturatedPct *
                                                       (1 - suspect.floorOf({ComputePct, MemoryPct}))
                                                 : 0);
+    // A single unit that is the limit without being full means a single address, and then the
+    // waiting is all of the time.
+    const bool oneAddress = nothingElseIsBusy && busiestPct < thresholds::busyPct &&
+                            busiestPct >= thresholds::singleAtomicUnit * meanPct;
     return Waste{
-        1 - (1 - meanPct / busiestPct) * queuedPct / thresholds::attainablePct,
+        oneAddress ? meanPct / thresholds::attainablePct
+                   : 1 - (1 - meanPct / busiestPct) * queuedPct / thresholds::attainablePct,
         suspect.floorOf({DramPct, ComputePct}),
         fmt::format("One atomic unit is {} busy against a mean of {}: a few addresses take most of "
                     "the atomics.",
@@ -122,15 +132,17 @@ std::optional<Waste> atomics(const Suspect& suspect) {
             ? "Many inputs land on the same output. Sort the indices and reduce by segment, or "
               "spread the output over more rows."
             : "Add up within the warp or in shared memory first, and issue one global atomic a "
-              "block for each address."};
+              "block for each address.",
+        suspect.observe({AtomicUnitMaxPct, AtomicUnitMeanPct})};
 }
 
 std::optional<Waste> spills(const Suspect& suspect) {
     const double local = suspect[LocalLoadSectors] + suspect[LocalStoreSectors];
     // Bulk copies pass the load and store counters by, and show only in what L2 sends.
     const double global = std::fmax(suspect[LoadSectors] + suspect[StoreSectors],
-                                    suspect[L2ToL1Bytes] / sectorBytes - local);
-    const double localShare = local / (local + global + orZero(suspect[SharedBytes]) / sectorBytes);
+                                    suspect[L2ToL1Bytes] / bytesInSector - local);
+    const double localShare =
+        local / (local + global + orZero(suspect[SharedBytes]) / bytesInSector);
     if (!(100 * localShare >= thresholds::localTrafficPct)) {
         return std::nullopt;
     }
@@ -154,7 +166,9 @@ std::optional<Waste> spills(const Suspect& suspect) {
         1 - localShare * memoryShare(suspect),
         std::fmax(fp32Share, suspect.floorOf({FmaPipePct, Fp64PipePct, TensorActivePct})),
         fmt::format("{} of its memory traffic is local: {}.", pctText(100 * localShare), source),
-        advice};
+        advice,
+        suspect.observe({LocalLoadSectors, LocalStoreSectors},
+                        {{"local_traffic_pct", 100 * localShare}})};
 }
 
 } // namespace rafter::rules

@@ -1,6 +1,8 @@
 #include "model/analysis/findings/Rule.h"
 
+#include "model/analysis/Aggregate.h"
 #include "model/analysis/Roofline.h"
+#include "model/analysis/findings/FaultyLine.h"
 #include "model/analysis/metrics/Thresholds.h"
 #include "model/profile/metrics/Catalogue.h"
 
@@ -20,6 +22,26 @@ double Suspect::floorOf(std::initializer_list<Metric> throughputsPct) const {
     return std::min(1.0, busiestPct / thresholds::attainablePct);
 }
 
+double Suspect::afterRewrite(double busyPct) {
+    return 1 - thresholds::rewriteRemoves * std::fmin(1, busyPct / thresholds::saturatedPct);
+}
+
+double Suspect::stallPct(std::string_view reason) const {
+    return 100 * metrics.raw(stallMetric(*findStall(reason))) /
+           totalStalls(metrics).value_or(missing);
+}
+
+std::vector<Observation> Suspect::observe(std::initializer_list<Metric> counted,
+                                          std::vector<Observation> derived) const {
+    std::vector<Observation> observations;
+    for (const auto metric : counted) {
+        observations.push_back({info(metric).id, metrics.raw(metric)});
+    }
+    std::ranges::move(derived, std::back_inserter(observations));
+    std::erase_if(observations, [](const Observation& seen) { return !known(seen.value); });
+    return observations;
+}
+
 double Suspect::peak(Precision precision) const {
     const auto roof = computeRoof(metrics, device, precision);
     return roof ? roof->value : missing;
@@ -28,26 +50,43 @@ double Suspect::peak(Precision precision) const {
 std::span<const KernelRule> kernelRules() {
     using enum Metric;
     // clang-format off
-    static const std::vector<KernelRule> all{
-        {"benchmark_artifact", "Benchmark's cache flush", rules::benchmarkArtifact, {}, true},
-        {"layout_copies", "Layout copies", rules::layoutCopies, {}, true,
+        static const std::vector<KernelRule> all{
+        {"benchmark_artifact", "Benchmark's cache flush", rules::benchmarkArtifact, {}, nullptr,
+         true},
+        {"layout_copies", "Layout copies", rules::layoutCopies, {}, nullptr, true,
          thresholds::layoutCopiesPct},
+        {"convolution_fallback", "Convolution without cuDNN", rules::convolutionFallback, {},
+         nullptr, true, thresholds::layoutCopiesPct},
         {"small_grid", "Small grid", rules::smallGrid, {GridBlocks, Waves}},
         {"tail_wave", "Thin last wave", rules::tailWave, {Waves, GridBlocks}},
+        {"imbalance", "Uneven blocks", rules::imbalance, {OccupancyPct, BusiestSmCycles},
+         suspicion::timeTaken},
         {"low_occupancy", "Low occupancy", rules::lowOccupancy,
          {TheoreticalOccupancyPct, Registers, SharedBytesPerBlock, BlockThreads}},
+        {"barriers", "Waiting at barriers", rules::barriers,
+         {stallMetric(*findStall("barrier")), ExecutedInstructions}, suspicion::barrierWaits},
         {"uncoalesced", "Uncoalesced global access", rules::uncoalesced,
-         {CoalescingPct, DramBytes}},
+         {CoalescingPct, DramBytes}, suspicion::wastedSectors},
+        {"low_reuse", "Repeated loads of the same data", rules::lowReuse,
+         {LoadSectors, LoadRequests, L2ToL1Bytes}, suspicion::loads},
+        {"narrow_loads", "Narrow loads", rules::narrowLoads, {LoadRequests, DramPct},
+         suspicion::loadWaits},
+        {"constant_divergence", "Divergent constant reads", rules::constantDivergence,
+         {ConstantRequests, ConstantCachePct}, suspicion::constantWaits},
         {"bank_conflicts", "Shared-memory bank conflicts", rules::bankConflicts,
-         {SharedEfficiencyPct, BankConflicts}},
+         {SharedEfficiencyPct, BankConflicts}, suspicion::bankConflicts},
         {"atomics", "Contended atomics", rules::atomics,
-         {AtomicUnitMaxPct, ReductionRequests, AtomicRequests}},
+         {AtomicUnitMaxPct, ReductionRequests, AtomicRequests}, suspicion::atomics},
         {"spills", "Local-memory traffic", rules::spills,
-         {LocalLoadSectors, LocalStoreSectors, Registers}},
+         {LocalLoadSectors, LocalStoreSectors, Registers}, suspicion::localAccesses},
         {"divergence", "Warp divergence", rules::divergence,
-         {ThreadsPerInstruction, ExecutedInstructions}},
-        {"no_tensor_cores", "No tensor cores", rules::noTensorCores, {TensorActivePct, FlopPerS}},
-        {"fp64", "Slow FP64 arithmetic", rules::fp64, {Fp64PipePct, Fp64Flops}},
+         {ThreadsPerInstruction, ExecutedInstructions}, suspicion::idleThreads},
+        {"no_tensor_cores", "No tensor cores", rules::noTensorCores, {TensorActivePct, FlopPerS},
+         suspicion::floatArithmetic},
+        {"fp64", "Slow FP64 arithmetic", rules::fp64, {Fp64PipePct, Fp64Flops},
+         suspicion::doubleArithmetic},
+        {"integer_math", "Costly index arithmetic", rules::integerMath,
+         {ExecutedInstructions, IntegerInstructions}, suspicion::integerArithmetic},
     };
     // clang-format on
     return all;

@@ -3,10 +3,13 @@
 #include "model/analysis/Bound.h"
 #include "model/analysis/findings/Finding.h"
 #include "model/base/Units.h"
+#include "model/profile/code/CodeProfile.h"
 #include "model/profile/metrics/Precision.h"
 #include "model/profile/names/KernelRole.h"
 
 namespace rafter {
+
+inline constexpr double bytesInSector = 32;
 
 /// The launches of one kernel with one configuration, as a rule sees them.
 struct Suspect {
@@ -18,6 +21,8 @@ struct Suspect {
     double runSharePct = missing; ///< Of the kernel, with all its configurations.
     Role role = Role::Plain;
     bool fromLibrary = false;
+    bool coldCaches = false; ///< All that a launch reads first comes from DRAM.
+    double launchNs = missing;
 
     /// Missing where the source lacks it, so that every comparison with it is false.
     double operator[](Metric metric) const { return metrics.raw(metric); }
@@ -27,6 +32,16 @@ struct Suspect {
 
     /// The share of the time that the busiest of these units needs at its attainable rate.
     double floorOf(std::initializer_list<Metric> throughputsPct) const;
+
+    /// The share of the time that is left when a rewrite lifts the load from a unit this busy.
+    static double afterRewrite(double busyPct);
+
+    /// A stall reason's share of all, in percent.
+    double stallPct(std::string_view reason) const;
+
+    /// The metrics that have a value, and then `derived`.
+    std::vector<Observation> observe(std::initializer_list<Metric> counted,
+                                     std::vector<Observation> derived = {}) const;
 
     /// The device's peak operations a second.
     double peak(Precision precision) const;
@@ -41,11 +56,15 @@ struct Waste {
     std::vector<Observation> observations;
 };
 
+/// How much of a fault an instruction shows, in any unit.
+using Suspicion = double (*)(const Instruction&);
+
 struct KernelRule {
     std::string_view id;
     std::string_view title;
     std::optional<Waste> (*apply)(const Suspect&);
     std::vector<Metric> proof;      ///< What a comparison shows before and after.
+    Suspicion suspicion = nullptr;  ///< Null if the fault is on no line.
     bool removesKernel = false;     ///< The fix saves all of its time, so no other finding matters.
     double smallestRunSharePct = 0; ///< Raises the bar of the fix-first list for this rule.
 };
@@ -65,6 +84,13 @@ namespace rules {
 std::optional<Waste> smallGrid(const Suspect& suspect);
 std::optional<Waste> tailWave(const Suspect& suspect);
 std::optional<Waste> lowOccupancy(const Suspect& suspect);
+std::optional<Waste> imbalance(const Suspect& suspect);
+std::optional<Waste> barriers(const Suspect& suspect);
+
+// LoadRules.cpp
+std::optional<Waste> lowReuse(const Suspect& suspect);
+std::optional<Waste> narrowLoads(const Suspect& suspect);
+std::optional<Waste> constantDivergence(const Suspect& suspect);
 
 // MemoryRules.cpp
 std::optional<Waste> uncoalesced(const Suspect& suspect);
@@ -76,6 +102,8 @@ std::optional<Waste> spills(const Suspect& suspect);
 std::optional<Waste> divergence(const Suspect& suspect);
 std::optional<Waste> noTensorCores(const Suspect& suspect);
 std::optional<Waste> fp64(const Suspect& suspect);
+std::optional<Waste> integerMath(const Suspect& suspect);
+std::optional<Waste> convolutionFallback(const Suspect& suspect);
 
 // RunRules.cpp
 std::optional<Waste> layoutCopies(const Suspect& suspect);

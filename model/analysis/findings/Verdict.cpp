@@ -1,6 +1,8 @@
 #include "model/analysis/Aggregate.h"
 #include "model/analysis/Bound.h"
+#include "model/analysis/Pipes.h"
 #include "model/analysis/ShellCommands.h"
+#include "model/analysis/StallRemedy.h"
 #include "model/analysis/Wording.h"
 #include "model/analysis/findings/Diagnosis.h"
 #include "model/analysis/findings/Rule.h"
@@ -29,9 +31,11 @@ std::string lowerFirst(std::string_view text) {
 std::string describeBound(Bound bound, const MetricValues& metrics, bool oneConfig) {
     const auto compute = pctText(metrics[ComputePct]);
     const auto memory = pctText(metrics[MemoryPct]);
+    const auto pipe = busiestPipe(metrics);
     switch (bound) {
     case Bound::Compute:
-        return "The SMs are " + compute + " busy";
+        return "The SMs are " + compute + " busy" +
+               (pipe ? ", limited by " + std::string(pipe->subject) : "");
     case Bound::Tensor:
         return "The tensor cores run at " + compute + " of their peak";
     case Bound::Dram:
@@ -41,7 +45,8 @@ std::string describeBound(Bound bound, const MetricValues& metrics, bool oneConf
     case Bound::L1:
         return "L1 and shared memory run at " + memory + " of their peak";
     case Bound::Balanced:
-        return fmt::format("Compute ({}) and memory ({}) are about equally busy", compute, memory);
+        return fmt::format("Compute ({}{}) and memory ({}) are about equally busy", compute,
+                           pipe ? " on " + std::string(pipe->subject) : "", memory);
     case Bound::Latency:
         return fmt::format("It mostly waits, with compute at {} and memory at {}", compute, memory);
     case Bound::SmallGrid:
@@ -61,7 +66,28 @@ std::string describeTopStall(const MetricValues& metrics) {
     const auto& reason = stallReasons()[*top];
     return fmt::format(" The largest stall is {} ({}, {}). {}", lowerFirst(reason.label), reason.id,
                        pctText(100 * metrics.raw(stallMetric(*top)) / *totalStalls(metrics)),
-                       reason.remedy);
+                       stallRemedy(*top, metrics));
+}
+
+/// Whether the busy unit does work that any kernel for this job must do: moving its data through
+/// DRAM, or its floating-point arithmetic. A rewrite can take the load off all the others.
+bool isLastingLimit(Bound bound, const MetricValues& metrics) {
+    if (bound != Bound::Compute) {
+        return bound == Bound::Dram || bound == Bound::Tensor;
+    }
+    const auto pipe = busiestPipe(metrics);
+    const auto unit = pipe ? pipe->metric : IssueActivePct;
+    // The FMA pipe also multiplies integers, and the issue slots serve everything.
+    return unit == Fp64PipePct || unit == Fp16PipePct ||
+           ((unit == FmaPipePct || unit == MultiplyPipePct || unit == IssueActivePct) &&
+            floatSharePct(metrics) >= thresholds::usefulArithmeticPct);
+}
+
+std::string_view howToRelieve(Bound bound) {
+    return bound == Bound::Compute
+               ? "That is no roof: fewer or cheaper instructions would relieve it."
+               : "That is no roof: fewer or wider accesses, or reusing data from registers, would "
+                 "relieve it.";
 }
 
 /// The metrics that the rules need most, each standing for its family.
@@ -100,9 +126,12 @@ Verdict verdictOf(const Run& run, Entries entries) {
     Verdict verdict{.sentence = describeBound(bound, metrics, oneConfig),
                     .findings = diagnose(run, entries)};
     verdict.collectCommand = lacking.empty() ? "" : collectCommand(lacking);
-    verdict.atRoof = saturated && verdict.findings.empty() && lacking.empty();
+    verdict.atRoof =
+        saturated && verdict.findings.empty() && lacking.empty() && isLastingLimit(bound, metrics);
     if (!verdict.findings.empty()) {
-        const auto cause = lowerFirst(verdict.findings.front().title);
+        const auto place = verdict.findings.front().place();
+        const auto cause =
+            lowerFirst(verdict.findings.front().title) + (place.empty() ? "" : " (" + place + ')');
         verdict.sentence =
             bound == Bound::Unknown
                 ? "What to fix: " + cause + '.'
@@ -113,6 +142,8 @@ Verdict verdictOf(const Run& run, Entries entries) {
         verdict.sentence = fmt::format("At its roof: {}. Only {} will make it much faster.",
                                        lowerFirst(verdict.sentence),
                                        onCompute ? "fewer or cheaper operations" : "fewer bytes");
+    } else if (saturated && lacking.empty() && (bound != Bound::Compute || busiestPipe(metrics))) {
+        verdict.sentence.append(". ").append(howToRelieve(bound));
     } else if (saturated) {
         verdict.sentence += ". It takes more counters to say whether all of that is useful.";
     } else {

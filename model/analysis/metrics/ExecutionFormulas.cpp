@@ -56,19 +56,16 @@ void derivePipes(const CounterRow& row) {
                  either(elapsedPct(row, TensorActivePct), row[TensorActivePct] * activeShare));
     metrics.fill(TensorActivePct, row[TensorElapsedPct] / activeShare);
     // Without the cycles, the two forms are taken to be equal, as they are when no SM idles.
-    for (const auto& [lacking, other] : {std::pair(TensorActivePct, TensorElapsedPct),
-                                         std::pair(TensorElapsedPct, TensorActivePct)}) {
-        if (!metrics[lacking] && metrics[other]) {
-            metrics.set(lacking, row[other]);
-            metrics.markAsEstimate(lacking);
-        }
+    if (!metrics[TensorActivePct] && metrics[TensorElapsedPct]) {
+        metrics.set(TensorActivePct, row[TensorElapsedPct]);
+        metrics.markAsEstimate(TensorActivePct);
     }
 }
 
 void discountLentTensorPipe(const CounterRow& row) {
     if (tensorPipeOnlyLent(row)) {
         row.metrics.set(TensorActivePct, 0);
-        row.metrics.set(TensorElapsedPct, 0);
+        row.metrics.set(TensorElapsedPct, 0 * row[TensorElapsedPct]);
     }
 }
 

@@ -12,6 +12,10 @@ inline constexpr double busyPct = 60;
 /// With the sides closer than this, the kernel is balanced.
 inline constexpr double balancedGapPct = 10;
 
+/// On the compute side, floating-point arithmetic is at least this share of the instructions of a
+/// kernel at its roof.
+inline constexpr double usefulArithmeticPct = 50;
+
 // Roofline.
 
 /// FP16 operations below this share of all are left out of a kernel's total.
@@ -52,16 +56,51 @@ inline constexpr double lowOccupancyPct = 50;
 /// `atomics`: how busy the busiest atomic unit is, and how many times the mean that is.
 inline constexpr double hotAtomicUnitPct = 20;
 inline constexpr double atomicImbalance = 3;
+/// `atomics`: from this many times the mean, one unit takes them all.
+inline constexpr double singleAtomicUnit = 32;
 /// `spills`: local sectors as a share of all sectors that the kernel loads and stores.
 inline constexpr double localTrafficPct = 10;
 /// `no_tensor_cores`: tensor activity below this is stray instructions.
 inline constexpr double tensorActivePct = 2;
 /// `no_tensor_cores`: the speed-up assumed where operations were not counted.
 inline constexpr double assumedTensorSpeedUp = 4;
+/// `low_reuse`: how often the data is loaded again, and the arithmetic instructions for each load
+/// under which a saturated cache level counts, or one that is `strainedCachePct` busy.
+inline constexpr double rereads = 4;
+inline constexpr double arithmeticPerLoad = 4;
+inline constexpr double arithmeticPerLoadWhenStrained = 2;
+inline constexpr double strainedCachePct = 65;
+/// `narrow_loads`: a thread's bytes in a load, and the share of the stalls that wait for memory.
+inline constexpr double narrowLoadBytes = 4;
+inline constexpr double waitingForMemoryPct = 60;
+/// `narrow_loads`: how long a launch takes to fill DRAM's queues and to empty them.
+inline constexpr double rampNs = 5000;
+/// `barriers`: how busy barriers keep the address unit, and their share of the stalls then.
+inline constexpr double barrierUnitPct = 30;
+inline constexpr double frequentBarrierStallPct = 10;
+/// `barriers`: their share of the stalls that is enough by itself, and with little arithmetic.
+inline constexpr double barrierStallPct = 40;
+inline constexpr double idleBarrierStallPct = 25;
+/// `imbalance`: the busiest SM's time over the mean, beyond what whole blocks and waves explain.
+inline constexpr double smImbalance = 1.5;
+/// `integer_math`: how busy an integer pipe is, and the special-function pipe that divisions use.
+inline constexpr double integerPipePct = 45;
+inline constexpr double divisionPipePct = 10;
+/// A kernel with a smaller share of floating-point instructions does little arithmetic.
+inline constexpr double littleArithmeticPct = 10;
+/// `constant_divergence`: replays as a share of the requests, and how busy they keep the cache.
+inline constexpr double constantReplaysPct = 50;
+inline constexpr double constantBusyPct = 30;
+/// The share of a unit's work that the usual rewrite removes: a tile of 4 by 4 in registers,
+/// coordinates from the grid, float for double, or shuffles for a tree of barriers.
+inline constexpr double rewriteRemoves = 0.75;
 /// `fp64`: the GPU's FP64 peak as a share of its FP32 peak, at most.
 inline constexpr double slowFp64Ratio = 0.125;
 /// `fp64`: how busy the FP64 pipe is, at least.
 inline constexpr double fp64BusyPct = 40;
+
+/// With fewer samples than this, a line's share can be off by 5 points or more.
+inline constexpr double trustedSamples = 400;
 
 // Findings of a run, as shares of its kernel time.
 

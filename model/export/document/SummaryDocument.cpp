@@ -78,7 +78,8 @@ void addWarnings(Document& document, std::span<const Warning> warnings) {
 }
 
 Document::Paragraph findingParagraph(const Finding& finding) {
-    return {finding.title + (finding.savingNs ? ", up to " + timeText(finding.savingNs) : "") + '.',
+    return {finding.title + (finding.line ? " at " + finding.place() : "") +
+                (finding.savingNs ? ", up to " + timeText(finding.savingNs) : "") + '.',
             finding.evidence + ' ' + finding.advice};
 }
 

@@ -15,7 +15,7 @@ namespace {
 /// With `profile`, each finding lists its kernels.
 Json findingsJson(std::span<const Finding> findings, const Profile* profile) {
     return jsonArray(findings, [profile](const Finding& finding) {
-        auto json = jsonObject(10);
+        auto json = jsonObject(12);
         json["id"] = finding.id;
         json["title"] = finding.title;
         json["saving_ns"] = std::round(finding.savingNs.value_or(missing));
@@ -29,6 +29,12 @@ Json findingsJson(std::span<const Finding> findings, const Profile* profile) {
         }
         json["evidence"] = finding.evidence;
         json["advice"] = finding.advice;
+        json["file"] = finding.file;
+        json["line"] = finding.line;
+        auto& observations = json["observations"] = Json::object();
+        for (const auto& observation : finding.observations) {
+            observations[observation.id] = observation.value;
+        }
         return json;
     });
 }

@@ -58,6 +58,9 @@ public:
                 }
             }
         }
+        for (const auto* queue : {"mio_throttle", "lg_throttle"}) {
+            chargeToQueueUsers(*findStall(queue));
+        }
         // Subroutines follow their callers, so going backwards also passes on nested calls.
         for (auto function = m_profile.functions.size(); function-- > 1;) {
             chargeToCalls(m_profile.functions[function].first, m_profile.endOf(function));
@@ -125,6 +128,9 @@ private:
         if (reason == "drain") {
             return nearest(index, {GlobalStore, GlobalAtomic});
         }
+        if (m_counted && m_instructions[index].counts.executed.value_or(0) == 0) {
+            return m_predecessors[index];
+        }
         return {};
     }
 
@@ -144,6 +150,21 @@ private:
         }
         for (const auto cause : causes) {
             addSamples(m_instructions[cause].caused, samples, weightOf(cause) / whole);
+        }
+    }
+
+    void chargeToQueueUsers(std::size_t reason) {
+        double ofMoves = 0;
+        double ofUsers = 0;
+        for (const auto& instruction : m_instructions) {
+            (instruction.kind == InstructionKind::Move ? ofMoves : ofUsers) +=
+                instruction.caused[reason];
+        }
+        if (ofUsers > 0) {
+            for (auto& instruction : m_instructions) {
+                instruction.caused[reason] *=
+                    instruction.kind == InstructionKind::Move ? 0 : 1 + ofMoves / ofUsers;
+            }
         }
     }
 

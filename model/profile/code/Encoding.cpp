@@ -44,8 +44,8 @@ constexpr auto opcodes = [] {
         {0x109, "POPC", Integer}, {0x110, "F2F", Fp64Conversion}, {0x111, "F2I", Conversion},
         {0x112, "I2F", Conversion}, {0x113, "FRND", Conversion}, {0x118, "NOP", Other},
         {0x119, "S2R", Move}, {0x11a, "DEPBAR", Other}, {0x11d, "BAR", Barrier},
-        {0x141, "BSYNC", Branch}, {0x142, "BREAK", Branch}, {0x143, "CALL", Branch},
-        {0x144, "CALL", Branch}, {0x145, "BSSY", Branch}, {0x146, "YIELD", Other},
+        {0x141, "BSYNC", Branch}, {0x142, "BREAK", Branch}, {0x143, "CALL", Call},
+        {0x144, "CALL", Call}, {0x145, "BSSY", Branch}, {0x146, "YIELD", Other},
         {0x147, "BRA", Branch}, {0x148, "WARPSYNC", Branch}, {0x149, "BRX", Branch},
         {0x14d, "EXIT", Branch}, {0x14e, "LEPC", Move}, {0x150, "RET", Branch},
         {0x155, "BMOV", Move}, {0x156, "BMOV", Move}, {0x15d, "NANOSLEEP", Other},
@@ -104,7 +104,12 @@ std::string_view Encoding::mnemonic() const {
 }
 
 InstructionKind Encoding::kind() const {
-    return findOpcode(bits(0, 9), m_profile.architecture).kind;
+    const auto kind = findOpcode(bits(0, 9), m_profile.architecture).kind;
+    // With no register in its address, it reads a parameter, which is the same for all lanes.
+    constexpr std::uint64_t zeroRegister = 255;
+    return kind == InstructionKind::ConstantLoad && bits(24, 8) == zeroRegister
+               ? InstructionKind::Move
+               : kind;
 }
 
 std::string Encoding::predicate() const {

@@ -32,7 +32,8 @@ enum class InstructionKind : std::uint8_t {
     Fence,
     Branch,
     Move,
-    Last = Move,
+    Call,
+    Last = Call,
 };
 
 inline constexpr std::size_t instructionKindCount =
@@ -40,19 +41,31 @@ inline constexpr std::size_t instructionKindCount =
 
 /// For people, in the plural: "global loads".
 constexpr std::string_view kindLabel(InstructionKind kind) {
-    constexpr std::array<std::string_view, instructionKindCount> labels{
-        "other instructions", "integer operations",
-        "FP32 operations",    "FP16 operations",
-        "FP64 operations",    "tensor operations",
-        "special functions",  "conversions",
-        "FP64 conversions",   "global loads",
-        "global stores",      "global atomics",
-        "local accesses",     "shared loads",
-        "shared stores",      "shared atomics",
-        "constant loads",     "texture accesses",
-        "bulk copies",        "shuffles and votes",
-        "barriers",           "fences",
-        "branches",           "moves"};
+    constexpr std::array<std::string_view, instructionKindCount> labels{"other instructions",
+                                                                        "integer operations",
+                                                                        "FP32 operations",
+                                                                        "FP16 operations",
+                                                                        "FP64 operations",
+                                                                        "tensor operations",
+                                                                        "special functions",
+                                                                        "conversions",
+                                                                        "FP64 conversions",
+                                                                        "global loads",
+                                                                        "global stores",
+                                                                        "global atomics",
+                                                                        "local accesses",
+                                                                        "shared loads",
+                                                                        "shared stores",
+                                                                        "shared atomics",
+                                                                        "constant loads",
+                                                                        "texture accesses",
+                                                                        "bulk copies",
+                                                                        "shuffles and votes",
+                                                                        "barriers",
+                                                                        "fences",
+                                                                        "branches",
+                                                                        "moves",
+                                                                        "calls"};
     return labels[static_cast<std::size_t>(kind)];
 }
 

@@ -96,8 +96,9 @@ Category categorise(std::string_view kernelName) {
 }
 
 bool isLibraryKernel(std::string_view kernelName) {
-    constexpr std::array<std::string_view, 8> namespaces{
-        "at::", "cudnn::", "cublas", "cutlass::", "cub::", "thrust::", "cusparse", "native::"};
+    constexpr std::array<std::string_view, 9> namespaces{
+        "at::",  "at_cuda_detail::", "cudnn::",  "cublas",  "cutlass::",
+        "cub::", "thrust::",         "cusparse", "native::"};
     if (categoryOfAnonymous(kernelName)) {
         return kernelName.ends_with("_lib");
     }

@@ -17,8 +17,12 @@ bool mayMultiply(const Kernel& kernel) {
 Role roleOf(const Kernel& kernel) {
     const NameWords words(kernel.name);
     if (mayMultiply(kernel)) {
+        if (words.hasAny("im2col vol2col col2im col2vol vol2im =unfolding") &&
+            !words.hasAny("cudnn cutlass gemm xmma im2col4d")) {
+            return Role::Unfolding;
+        }
         // These categories also hold the steps around a product.
-        return words.hasAny("gemv mat_vec matvec reduce 2col col2im col2vol vol2im depthwise "
+        return words.hasAny("gemv mat_vec matvec reduce 2col col2im col2vol vol2im depthwise c1_k1 "
                             "winogradforward winogradwgrad generatewinograd computeoffsets "
                             "computeboffsets padding =dot =init =fft =helper")
                    ? Role::Plain
@@ -45,6 +49,7 @@ bool isNamedForFp32Pipe(const Kernel& kernel) {
 std::string anonymousName(const Kernel& kernel, std::size_t number) {
     const auto role = roleOf(kernel);
     const auto* roleWord = role == Role::Conversion                     ? "_conversion"
+                           : role == Role::Unfolding                    ? "_unfolding"
                            : role == Role::Flush                        ? "_flush"
                            : role == Role::Plain && mayMultiply(kernel) ? "_helper"
                                                                         : "";

@@ -9,6 +9,7 @@ enum class Role {
     Plain,
     Product,    ///< The matrix product or convolution itself, which tensor cores could run.
     Conversion, ///< Between NCHW and NHWC.
+    Unfolding,  ///< im2col and its like, outside cuDNN.
     Flush,      ///< A fill of the kind that benchmarks empty the cache with.
 };
 
