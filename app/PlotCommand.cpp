@@ -3,6 +3,7 @@
 #include "ui/charts/export/ChartFiles.h"
 #include "ui/charts/export/OffscreenApplication.h"
 #include "ui/charts/kinds/Charts.h"
+#include "ui/charts/kinds/RunCaptions.h"
 
 #include <algorithm>
 #include <charconv>
@@ -25,6 +26,14 @@ struct PlotArguments {
     std::string stalls;
     std::string x;
     std::string y;
+    std::string preset;
+    std::optional<double> fontPoints;
+    std::string zoom;
+    std::vector<std::string> title; ///< Lists, to tell an empty text from none.
+    std::vector<std::string> caption;
+    std::vector<std::string> labels;
+    std::vector<std::string> renames;
+    std::vector<std::string> hidden;
     InputOptions input;
     FilterOptions filter;
     PairOptions pairs;
@@ -72,29 +81,106 @@ Result<ChartFormat> readFormat(const PlotArguments& arguments) {
     return named ? *named : *bySuffix;
 }
 
+const FigurePreset* presetOf(const PlotArguments& arguments) {
+    const auto* found = std::ranges::find(figurePresets, arguments.preset, &FigurePreset::id);
+    return found == figurePresets.end() ? nullptr : found;
+}
+
+Result<std::optional<Viewport>> readZoom(const std::string& text) {
+    if (text.empty()) {
+        return std::nullopt;
+    }
+    QList<double> sides;
+    for (const auto& part : QString::fromStdString(text).split(',')) {
+        bool isNumber = false;
+        const double side = part.toDouble(&isNumber);
+        sides << (isNumber ? side : missing);
+    }
+    if (sides.size() != 4 || !known(sides[0] + sides[1] + sides[2] + sides[3]) ||
+        sides[0] >= sides[1] || sides[2] == sides[3]) {
+        return fail("--zoom cannot be \"" + text + '"',
+                    "Give left,right,bottom,top, as powers of ten on a log axis: 0,2,-1,1.");
+    }
+    return Viewport{sides[0], sides[1], sides[2], sides[3]};
+}
+
+Result<FigureEdits> readEdits(const PlotArguments& arguments) {
+    const auto lastOf = [](const std::vector<std::string>& texts) {
+        return texts.empty() ? std::nullopt : std::optional(texts.back());
+    };
+    FigureEdits edits{.title = lastOf(arguments.title),
+                      .caption = lastOf(arguments.caption),
+                      .runLabels = arguments.labels,
+                      .hidden = {arguments.hidden.begin(), arguments.hidden.end()}};
+    for (const auto& rename : arguments.renames) {
+        const auto separator = rename.find('=', 1);
+        if (separator == std::string::npos) {
+            return fail("--rename cannot be \"" + rename + '"',
+                        "Give OLD=NEW, or OLD= for no label.");
+        }
+        edits.names[rename.substr(0, separator)] = rename.substr(separator + 1);
+    }
+    if (const auto* preset = presetOf(arguments)) {
+        edits.barLines = preset->barLines;
+    }
+    return edits;
+}
+
+/// Fails on an edit of a run or a name that none of the charts has.
+Result<void> checkEdits(ChartInput input, std::span<const Chart* const> charts,
+                        const std::string& file) {
+    if (const auto runs = runsOf(input).size(); input.edits.runLabels.size() > runs) {
+        return fail("there are more --label options than runs",
+                    "Give one for each run, in their order.");
+    }
+    auto unknown = input.edits.hidden;
+    for (const auto& [label, name] : input.edits.names) {
+        unknown.insert(label);
+    }
+    input.edits = {.barLines = input.edits.barLines};
+    for (const auto* chart : charts) {
+        for (const auto& item :
+             unknown.empty() ? std::vector<ChartItem>() : chart->build(input).items) {
+            unknown.erase(item.label);
+        }
+    }
+    if (!unknown.empty()) {
+        return fail("the chart shows nothing named \"" + *unknown.begin() + '"',
+                    "The column `label` of its CSV has the names.", file);
+    }
+    return {};
+}
+
 Result<ChartFileOptions> readFileOptions(const PlotArguments& arguments) {
+    const auto* preset = presetOf(arguments);
+    auto image = preset != nullptr ? preset->image() : ImageOptions();
     const auto format = readFormat(arguments);
-    const auto size = arguments.size.empty() ? ImageOptions().size : readSize(arguments.size);
+    const auto size = arguments.size.empty() ? image.size : readSize(arguments.size);
+    const auto zoom = readZoom(arguments.zoom);
+    if (!zoom) {
+        return tl::unexpected(zoom.error());
+    }
     if (!format || !size) {
         return tl::unexpected(format ? size.error() : format.error());
     }
+    image = {*size, arguments.dpi ? std::optional(clampedToInt(*arguments.dpi)) : image.dpi,
+             arguments.theme == "dark" ? ChartTheme::Dark : ChartTheme::Light, *zoom,
+             arguments.fontPoints.value_or(image.fontPoints)};
     ChartFileOptions options{
-        *format,
-        {*size, arguments.dpi ? std::optional(clampedToInt(*arguments.dpi)) : std::nullopt,
-         arguments.theme == "dark" ? ChartTheme::Dark : ChartTheme::Light},
+        *format, image,
         arguments.input.guard({arguments.file, arguments.otherFile, arguments.peaks.ceilingsFile})};
     return checkImageOptions(options.image).map([&] { return options; });
 }
 
 Result<ChartInput> readChartOptions(const PlotArguments& arguments) {
     const auto peaks = arguments.peaks.value();
-    if (!peaks) {
-        return tl::unexpected(peaks.error());
+    const auto edits = readEdits(arguments);
+    if (!peaks || !edits) {
+        return tl::unexpected(peaks ? edits.error() : peaks.error());
     }
 
     const auto by = groupByFromId(arguments.by).value_or(GroupBy::Kernel);
-    if (arguments.chart == "breakdown" && !arguments.by.empty() && by != GroupBy::Category &&
-        by != GroupBy::Range && by != GroupBy::Operator) {
+    if (arguments.chart == "breakdown" && !arguments.by.empty() && isOfKernels(by)) {
         return fail("breakdown cannot be drawn by " + arguments.by,
                     "It takes --by category, range or operator.");
     }
@@ -108,7 +194,8 @@ Result<ChartInput> readChartOptions(const PlotArguments& arguments) {
                     .cache = level == MemoryLevel::L1 ? CacheLevel::L1 : CacheLevel::L2,
                     .breakdown = breakdownFor(by),
                     .scatterX = arguments.x,
-                    .scatterY = arguments.y}};
+                    .scatterY = arguments.y},
+        .edits = *edits};
 }
 
 Result<ChartInput> addRun(ChartInput input, const PlotArguments& arguments) {
@@ -142,6 +229,9 @@ Result<ChartInput> addComparison(ChartInput input, const PlotArguments& argument
 
 ExitCode plotAll(const ChartInput& input, const PlotArguments& arguments,
                  const ChartFileOptions& options) {
+    if (const auto checked = checkEdits(input, allCharts(), arguments.file); !checked) {
+        return printError(checked.error());
+    }
     const auto set = buildAllCharts(input);
     for (const auto& reason : set.skipped) {
         printMessage("Skipped " + reason);
@@ -171,8 +261,12 @@ ExitCode plotOne(const ChartInput& input, const PlotArguments& arguments,
         return printError(
             {"no " + data.id + " chart can be drawn", data.notes.front(), arguments.file});
     }
+    if (const auto checked = checkEdits(input, {&chart, 1}, arguments.file); !checked) {
+        return printError(checked.error());
+    }
     if (data.id != chart->id()) {
-        printMessage("Drew " + data.id + ". " + data.notes.front());
+        printMessage("Drew " + data.id + ". Shown in place of the " + std::string(chart->id()) +
+                     ", because " + chart->unavailable(input).value().reason + '.');
     }
     const OffscreenApplication application;
     if (arguments.output == "-") {
@@ -196,6 +290,25 @@ ExitCode plot(const PlotArguments& arguments) {
     }
     return arguments.chart == "all" ? plotAll(*input, arguments, *options)
                                     : plotOne(*input, arguments, *options);
+}
+
+void addFigureOptions(PlotArguments& arguments, Command& command) {
+    std::vector<std::string> presets(figurePresets.size());
+    std::ranges::transform(figurePresets, presets.begin(), &FigurePreset::id);
+    command.options.insert(
+        command.options.end(),
+        {{"--preset", "USE", "The size, dpi and font for a paper's column, a page or a slide",
+          &arguments.preset, presets},
+         {"--font-size", "POINTS", "The size of the text (default: 9.75)", &arguments.fontPoints},
+         {"--title", "TEXT", "The title; an empty text removes it", &arguments.title},
+         {"--caption", "TEXT", "The caption; an empty text removes it", &arguments.caption},
+         {"--label", "TEXT", "A run's label, once for each run; an empty text removes it",
+          &arguments.labels},
+         {"--rename", "OLD=NEW", "Rename a bubble or a row; OLD= leaves it without a label",
+          &arguments.renames},
+         {"--hide", "NAME", "Leave a bubble or a row out of the picture", &arguments.hidden},
+         {"--zoom", "L,R,B,T", "Only this part of the axes; powers of ten on a log axis",
+          &arguments.zoom}});
 }
 
 } // namespace
@@ -252,6 +365,7 @@ Command plotCommand() {
                      "rafter plot trace.sqlite --chart breakdown --by range -o ranges.png",
                      "rafter plot run.ncu-rep -x occupancy_pct -y dram_pct -o numbers.csv"},
         .run = [arguments] { return plot(*arguments); }};
+    addFigureOptions(*arguments, command);
     arguments->filter.addTo(command);
     arguments->pairs.addTo(command);
     arguments->peaks.addTo(command);

@@ -53,6 +53,7 @@ add_custom_target(model_tests DEPENDS ${model_test_names})
 target_link_libraries(ExportTest PRIVATE SQLite::SQLite3)
 rafter_add_tests(app)
 rafter_add_tests(ui rafter_ui)
+add_dependencies(ChartPanelTest rafter)
 
 add_executable(WindowBench ui/window/WindowBench.cpp)
 target_link_libraries(WindowBench PRIVATE rafter_ui)

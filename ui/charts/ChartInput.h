@@ -3,17 +3,17 @@
 #include "model/analysis/Roofline.h"
 #include "model/analysis/compare/Comparison.h"
 
+#include <map>
+#include <set>
+
 namespace rafter {
 
 enum class StallScale { Share, Cycles };
 enum class CacheLevel { L2, L1 };
-enum class BreakdownBy { Category, Range, Operator };
 
 /// The breakdown that goes with a table's grouping.
-constexpr BreakdownBy breakdownFor(GroupBy by) {
-    return by == GroupBy::Range      ? BreakdownBy::Range
-           : by == GroupBy::Operator ? BreakdownBy::Operator
-                                     : BreakdownBy::Category;
+inline GroupBy breakdownFor(GroupBy by) {
+    return isOfKernels(by) ? GroupBy::Category : by;
 }
 
 /// The choices that belong to single charts.
@@ -22,10 +22,23 @@ struct ChartOptions {
     PeakOverrides peaks;
     StallScale stalls = StallScale::Share;
     CacheLevel cache = CacheLevel::L2;
-    BreakdownBy breakdown = BreakdownBy::Category;
+    GroupBy breakdown = GroupBy::Category; ///< None that isOfKernels().
     /// The axes of `scatter`: "duration_ns", a catalogue id or a raw counter. Empty for a default.
     std::string scatterX;
     std::string scatterY;
+};
+
+/// What the author of a figure changes in it. An empty text removes what it stands for.
+struct FigureEdits {
+    std::optional<std::string> title; ///< Removing it also removes the line below it.
+    std::optional<std::string> caption;
+    std::vector<std::string>
+        runLabels; ///< In the order of the runs; those after them keep their own.
+    std::map<std::string, std::string>
+        names;                    ///< Of bubbles and rows, by the label that they would have.
+    std::set<std::string> hidden; ///< Likewise.
+    std::optional<std::size_t>
+        barLines; ///< How many bars fit, for a chart with no `top`. A compared row takes two.
 };
 
 /// What to chart. A copy shares nothing that changes, so it can go to another thread.
@@ -38,6 +51,7 @@ struct ChartInput {
     std::shared_ptr<const Comparison> comparison;
     std::optional<std::size_t> top; ///< How many kernels; empty for what suits each chart.
     ChartOptions options;
+    FigureEdits edits;
 };
 
 } // namespace rafter

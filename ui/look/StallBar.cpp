@@ -15,14 +15,12 @@ namespace rafter {
 std::vector<StallShare> stallShares(const MetricValues& metrics) {
     std::vector<StallShare> shares;
     const double total = totalStalls(metrics).value_or(0);
-    for (std::size_t reason = 0; reason < stallCount && total > 0; ++reason) {
-        if (const double cycles = metrics.raw(stallMetric(reason)); cycles > 0) {
+    for (const auto reason : stallOrder()) {
+        if (const double cycles = metrics.raw(stallMetric(reason)); cycles > 0 && total > 0) {
             shares.push_back({reason, cycles, 100 * cycles / total});
         }
     }
-    std::ranges::sort(shares, {}, [](const StallShare& share) {
-        return std::pair(stallReasons()[share.reason].healthy, -share.cycles);
-    });
+
     return shares;
 }
 
@@ -37,7 +35,10 @@ void paintStallBar(QPainter& painter, const QRectF& area, const std::vector<Stal
     }
 }
 
-QString describeStalls(const std::vector<StallShare>& shares) {
+QString describeStalls(std::vector<StallShare> shares) {
+    std::ranges::sort(shares, {}, [](const StallShare& share) {
+        return std::pair(stallReasons()[share.reason].healthy, -share.cycles);
+    });
     constexpr double smallestPct = 2;
     QStringList lines;
     for (const auto& share : shares) {

@@ -17,13 +17,13 @@ struct StallShare {
     double pct = 0;    ///< Of all reasons.
 };
 
-/// The reasons that took any cycles: the largest first, and the healthy ones last.
+/// The reasons that took any cycles: in stallOrder().
 std::vector<StallShare> stallShares(const MetricValues& metrics);
 
 /// Fills `area` with a stripe for each reason.
 void paintStallBar(QPainter& painter, const QRectF& area, const std::vector<StallShare>& shares);
 
 /// The largest reasons, one to a line.
-QString describeStalls(const std::vector<StallShare>& shares);
+QString describeStalls(std::vector<StallShare> shares);
 
 } // namespace rafter

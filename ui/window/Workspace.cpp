@@ -1,5 +1,6 @@
 #include "ui/window/Workspace.h"
 
+#include "ui/charts/export/PlotCommandLine.h"
 #include "ui/charts/panel/ChartPanel.h"
 #include "ui/details/DetailsPanel.h"
 #include "ui/header/FixFirstBar.h"
@@ -66,6 +67,13 @@ void Workspace::setRuns(const OpenRuns* runs, bool related) {
     const auto run = runs ? runs->current().run : nullptr;
     m_hasKernels = !run || !run->profile().launches.empty();
     m_charts->setGuard(runs ? runs->guard() : guardOf({}));
+    m_chartedSources.clear();
+    for (const auto* open :
+         {runs ? runs->baseline() : nullptr, runs ? &runs->current() : nullptr}) {
+        if (open != nullptr) {
+            m_chartedSources.push_back(open->source);
+        }
+    }
     if (!related && m_state->query().run) {
         m_charts->forgetCustomPeaks();
     }
@@ -137,6 +145,8 @@ void Workspace::connectCharts() {
         const auto by = m_state->query().by;
         // A run that lacks the remembered chart opens with another, which is not the user's choice.
         const QScopedValueRollback remembered(m_layout.chart);
+        const auto& query = listing ? listing->query : m_state->query();
+        m_charts->setOrigin({m_chartedSources, query.filter, query.pairs});
         m_charts->setInput(
             listing ? ChartInput{listing->query.run, listing->entries, by, listing->comparison}
                     : ChartInput{m_state->query().run});

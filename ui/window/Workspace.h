@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/source/RunSource.h"
 #include "ui/charts/ChartInput.h"
 #include "ui/window/Settings.h"
 #include "ui/work/ViewState.h"
@@ -65,7 +66,8 @@ private:
 
     WindowLayout m_layout;
     bool m_hasKernels = true;
-    BreakdownBy m_breakdown = BreakdownBy::Category; ///< As the table's grouping implies.
+    std::vector<RunSource> m_chartedSources; ///< The baseline first.
+    GroupBy m_breakdown = GroupBy::Category; ///< As the table's grouping implies.
 };
 
 } // namespace rafter

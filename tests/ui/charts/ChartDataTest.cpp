@@ -1,6 +1,6 @@
 #include "tests/ui/charts/ChartInputs.h"
-#include "ui/charts/export/ChartFiles.h"
 #include "ui/charts/draw/Lettering.h"
+#include "ui/charts/export/ChartFiles.h"
 
 #include <QTest>
 
@@ -31,7 +31,7 @@ QStringList guidesOf(const ChartData& data) {
 
 ChartData rangesOf(ProfileBuilder&& builder) {
     auto input = inputOf(std::make_shared<const Run>(std::move(builder).finish(), "made up"));
-    input.options.breakdown = BreakdownBy::Range;
+    input.options.breakdown = GroupBy::Range;
     return chartOf("breakdown", input);
 }
 
@@ -201,7 +201,7 @@ private slots:
 
     void nestsRanges() {
         auto input = namedInput("trace");
-        input.options.breakdown = BreakdownBy::Range;
+        input.options.breakdown = GroupBy::Range;
         const auto data = chartOf("breakdown", input);
         VERIFY_NEAR(lengthOf(rowOf(data, "backward").bars.at(0)), 27.36);
         QCOMPARE(data.items.at(itemNamed(data, "backward")).entries.size(), 411U);
@@ -275,7 +275,7 @@ private slots:
                   "dropped");
         QVERIFY(!row.bars.at(0).segments.empty());
         QVERIFY(row.bars.at(1).segments.empty());
-        QVERIFY(row.notes.at(1).ends_with("not in this run"));
+        QVERIFY(row.notes.at(1).ends_with("absent"));
     }
 
     void givesWayToUtilization() {

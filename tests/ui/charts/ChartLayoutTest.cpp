@@ -1,5 +1,6 @@
 #include "tests/ui/charts/ChartInputs.h"
 #include "ui/charts/bubbles/BubbleFigure.h"
+#include "ui/charts/bubbles/BubbleSizes.h"
 #include "ui/charts/export/ChartFiles.h"
 
 #include <QApplication>
@@ -162,6 +163,32 @@ private slots:
         QVERIFY(arrowOf("scale_staged") != arrows.end());
         QVERIFY(arrowOf("scale_staged")->chord.dx() > 0);
         QVERIFY(arrowOf("stream_triad") == arrows.end());
+    }
+
+    void noArrowLeavesItsPane() {
+        auto data = chartOf("roofline", namedInput("compared"));
+        const auto item = itemNamed(data, "resample");
+        const auto arrows = [&] {
+            return std::ranges::count(marksOf(*arranged(data)).arrows, item, &PlacedArrow::item);
+        };
+        QCOMPARE(arrows(), 1);
+        auto& bubbles = std::get<BubblePlot>(data.plot).bubbles;
+        std::ranges::find(bubbles, item, &Bubble::item)->margin = 1;
+        QCOMPARE(arrows(), 0);
+    }
+
+    void aRemovedKernelDoesNotSetTheScale() {
+        const auto radii = [](const std::vector<std::string>& before) {
+            const auto runs = compareRuns(summaryRun(before), summaryRun({"kept"})).value();
+            const auto data =
+                chartOf("utilization", {.comparison = std::make_shared<const Comparison>(runs)});
+            auto plot = std::get<BubblePlot>(data.plot);
+            for (auto& bubble : plot.bubbles) {
+                bubble.durationNs = bubble.removed ? 1e12 : 1e6;
+            }
+            return BubbleSizes(plot, {1024, 640}).radius(plot.bubbles.back());
+        };
+        QCOMPARE(radii({"flush", "kept"}), radii({"kept"}));
     }
 
     void labelsTheSelectedKernel() {

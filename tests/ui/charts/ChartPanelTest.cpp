@@ -2,6 +2,7 @@
 
 #include "tests/ui/charts/ChartInputs.h"
 #include "ui/charts/export/ChartExport.h"
+#include "ui/charts/export/PlotCommandLine.h"
 #include "ui/charts/panel/ChartView.h"
 
 #include <QAbstractButton>
@@ -14,6 +15,8 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
+#include <QPlainTextEdit>
+#include <QProcess>
 #include <QPushButton>
 #include <QSignalSpy>
 #include <QSpinBox>
@@ -21,6 +24,7 @@
 #include <QTest>
 #include <QTextDocumentFragment>
 #include <QToolTip>
+#include <QTreeWidget>
 #include <QWheelEvent>
 
 using namespace rafter;
@@ -236,12 +240,48 @@ private slots:
         child<QLineEdit>("path").setText(file.c_str());
         child<QSpinBox>("width").setValue(900);
         child<QDialog>().accept();
+        QTRY_VERIFY(m_panel->findChild<QMessageBox*>());
         QCOMPARE(readFile(file), "earlier");
         child<QMessageBox>().button(QMessageBox::Yes)->click();
         QTRY_COMPARE(QImage(file.c_str()).size(), QSize(900, 1000));
         QTRY_VERIFY(!m_panel->findChild<QDialog*>());
         m_panel->copyChartAction()->trigger();
         QTRY_COMPARE(QApplication::clipboard()->image().size(), QSize(900, 1000));
+    }
+
+    void theCopiedCommandMakesTheSamePicture() {
+        const auto before = sampleFile("kernels-before.ncu-repz");
+        const auto after = sampleFile("kernels-after.ncu-repz");
+        m_panel->setOrigin({.sources = {{before}, {after}}});
+        QVERIFY(opens(namedInput("compared")));
+        QTest::keyClick(&child<ChartView>(), Qt::Key_Plus);
+        m_panel->exportChartAction()->trigger();
+        auto& items = child<QTreeWidget>("items");
+        QTRY_VERIFY(items.topLevelItemCount() > 0);
+        child<QLineEdit>("title").setText("-Tom's <b>title</b> $HOME");
+        child<QPlainTextEdit>("caption").clear();
+        child<QLineEdit>("run0").clear();
+        items.topLevelItem(0)->setText(0, "[a=b, c]");
+        items.topLevelItem(1)->setCheckState(1, Qt::Unchecked);
+        items.topLevelItem(2)->setCheckState(2, Qt::Unchecked);
+        child<QComboBox>("preset").setCurrentIndex(2);
+        const auto file = scratchPath("it's a figure.svg");
+        child<QLineEdit>("path").setText(file.c_str());
+        QTRY_VERIFY(!child<QLabel>("preview").pixmap().isNull());
+        child<QPushButton>("copyCommand").click();
+        child<QDialog>().accept();
+        QTRY_VERIFY(!m_panel->findChild<QDialog*>());
+        const auto written = readFile(file);
+        QVERIFY(written.find("title&lt;/b&gt; $HOME") != std::string::npos);
+        QVERIFY(written.find("kernels-before") == std::string::npos &&
+                written.find("Roofs from") == std::string::npos);
+
+        std::filesystem::remove(file);
+        const auto folder = QCoreApplication::applicationDirPath() + "/../../bin";
+        QCOMPARE(QProcess::execute(
+                     "sh", {"-c", "PATH=\"$0\"; " + QApplication::clipboard()->text(), folder}),
+                 0);
+        QVERIFY(readFile(file) == written);
     }
 
     void exportsAllNumbers() {

@@ -30,33 +30,41 @@ int axisHeight(const ChartStyle& style) {
     return 2 * QFontMetrics(style.font).height() + 10;
 }
 
-/// Drops a note's last parts until it fits; the tooltip has them all.
-QString fitNote(const std::string& note, const QFont& font, double width) {
-    auto text = QString::fromStdString(note);
-    while (textWidth(font, text) > width && text.contains(" · ")) {
-        text = text.section(" · ", 0, -2);
-    }
-    return fitText(font, text, width, Qt::ElideRight);
+QString noteText(const std::string& note, int parts) {
+    return QString::fromStdString(note).section(" · ", 0, parts - 1);
 }
 
-/// The widths of the labels on the left and of the notes on the right.
-std::pair<double, double> columnWidths(const ChartData& data, double width,
-                                       const ChartStyle& style) {
+/// The names on the left and the notes on the right.
+struct TextColumns {
+    double nameWidth = 0;
+    double noteWidth = 0;
+    int noteParts =
+        4; ///< Where room is short, all notes lose their last parts; tooltips have them.
+};
+
+TextColumns fitColumns(const ChartData& data, double width, const ChartStyle& style) {
     const auto& rows = std::get<BarPlot>(data.plot).rows;
-    double labels = 0;
+    TextColumns columns;
     for (const auto& row : rows) {
-        const auto label = QString::fromStdString(data.items[row.item].label);
-        labels = std::max(labels, textWidth(style.font, label) + row.depth * indent);
+        const auto name = QString::fromStdString(data.items[row.item].label);
+        columns.nameWidth =
+            std::max(columns.nameWidth, textWidth(style.font, name) + row.depth * indent + 1);
     }
-    const double room = width * 0.29 + std::max(width * 0.3 - labels, 0.0);
-    double notes = 0;
-    for (const auto& row : rows) {
-        for (const auto& note : row.notes) {
-            notes =
-                std::max(notes, textWidth(style.smallFont, fitNote(note, style.smallFont, room)));
+    const double room = width * 0.3 + std::max(width * 0.3 - columns.nameWidth, 0.0);
+    do {
+        --columns.noteParts;
+        columns.noteWidth = 0;
+        for (const auto& row : rows) {
+            for (const auto& note : row.notes) {
+                columns.noteWidth =
+                    std::max(columns.noteWidth,
+                             textWidth(style.smallFont, noteText(note, columns.noteParts)) + 1);
+            }
         }
-    }
-    return {std::min(labels, width * 0.6 - notes) + 1, notes + 1};
+    } while (columns.noteWidth > room && columns.noteParts > 1);
+    columns.noteWidth = std::min(columns.noteWidth, room);
+    columns.nameWidth = std::min(columns.nameWidth, width * 0.6 - columns.noteWidth);
+    return columns;
 }
 
 /// A QChartView would stretch the chart over the lettering.
@@ -112,10 +120,11 @@ public:
         m_scroll->setGeometry(size.width() - scrollWidth - 2, area.top(), scrollWidth, height);
         m_scroll->setVisible(scrollWidth > 0);
 
-        const auto [labelWidth, noteWidth] = columnWidths(m_data, m_rowsArea.width(), m_style);
+        m_columns = fitColumns(m_data, m_rowsArea.width(), m_style);
         resize(size);
         setSceneRect({{}, size});
-        m_dataArea = m_rowsArea.adjusted(labelWidth + columnGap, 0, -noteWidth - columnGap, 0);
+        m_dataArea = m_rowsArea.adjusted(m_columns.nameWidth + columnGap, 0,
+                                         -m_columns.noteWidth - columnGap, 0);
         fill();
     }
 
@@ -212,6 +221,16 @@ protected:
             }
         }
         m_lettering.draw(*painter);
+        // Qt Charts would cut the axis's title to the length of the axis.
+        const auto title =
+            fitText(m_style.font, QString::fromStdString(m_source.value.title), m_rowsArea.width());
+        QRectF box(0, m_dataArea.bottom(), textWidth(m_style.font, title), axisHeight(m_style));
+        box.moveLeft(std::max(
+            std::min(m_dataArea.center().x() - box.width() / 2, m_rowsArea.right() - box.width()),
+            0.0));
+        painter->setFont(m_style.font);
+        painter->setPen(m_style.ink);
+        painter->drawText(box, Qt::AlignBottom | Qt::TextDontClip, title);
     }
 
 private:
@@ -286,9 +305,7 @@ private:
         axis->setGridLinePen(QPen(m_style.grid, 1));
         axis->setLineVisible(true);
         axis->setLinePen(QPen(m_style.frame, 1));
-        axis->setTitleFont(m_style.font);
-        axis->setTitleBrush(m_style.ink);
-        axis->setTitleText(QString::fromStdString(m_source.value.title).toHtmlEscaped());
+
         axis->setLabelFormat("%g");
         // Round numbers would also widen the range, so only their step is kept.
         axis->setRange(0, (m_high - m_low) / m_magnification * 0.999);
@@ -301,7 +318,7 @@ private:
 
     QAbstractAxis* nameAxis() const {
         auto* axis = labelAxis(m_style.font, m_style.ink);
-        const double width = dataArea().left() - m_rowsArea.left() - columnGap;
+        const double width = m_columns.nameWidth;
         const bool tree =
             std::ranges::any_of(m_source.rows, [](const BarRow& row) { return row.depth > 0; });
         for (int category = 0; category < m_shownRows; ++category) {
@@ -320,7 +337,6 @@ private:
         auto* axis = labelAxis(m_style.smallFont, m_style.muted);
         const auto bars = static_cast<double>(m_source.rows.front().bars.size());
 
-        const double width = m_rowsArea.right() - dataArea().right() - columnGap;
         const double line = labelHeight(m_style.smallFont) * m_shownRows / m_rowsArea.height();
         for (int category = 0; category < m_shownRows; ++category) {
             const auto& notes = rowAt(category).notes;
@@ -328,7 +344,10 @@ private:
             const double step = std::max(bars / (bars + 1) / count, line);
             double place = middleOf(category) - step * (count - 1) / 2;
             for (auto note = notes.rbegin(); note != notes.rend(); ++note, place += step) {
-                addLabel(*axis, fitNote(*note, m_style.smallFont, width), place);
+                addLabel(*axis,
+                         fitText(m_style.smallFont, noteText(*note, m_columns.noteParts),
+                                 m_columns.noteWidth, Qt::ElideRight),
+                         place);
             }
         }
         return axis;
@@ -361,6 +380,7 @@ private:
     double m_magnification = 1;
     int m_shownRows = 0;
     int m_lackingHeight = 0;
+    TextColumns m_columns;
     QRectF m_rowsArea;
     const BarSegment* m_hovered = nullptr;
     QRectF m_dataArea;

@@ -91,7 +91,9 @@ public:
         plotLayout()->setMargins({area.left(), area.top() + 3, size.width() - area.right() + 2,
                                   size.height() - area.bottom()});
         const int width =
-            qRound(std::clamp(area.width() * (m_panes.size() > 2 ? 0.14 : 0.19), 56.0, 190.0));
+            m_panes.size() > 2
+                ? std::clamp(area.width() * 2 / 7 / static_cast<int>(m_panes.size() - 1), 44, 190)
+                : std::clamp(area.width() / 5, std::min(area.width() / 4, 96), 190);
         for (const auto& pane : std::span(m_panes).subspan(1)) {
             pane.x->axisRect()->setMinimumSize(width, 0);
             pane.x->axisRect()->setMaximumSize(width, QWIDGETSIZE_MAX);
@@ -305,7 +307,8 @@ private:
     }
 
     QColor dimmed(QColor colour, std::optional<std::size_t> item) const {
-        colour.setAlphaF(item ? static_cast<float>(m_panes.front().bubbles->opacityOf(*item)) : 1);
+        colour.setAlphaF(
+            item ? static_cast<float>(std::sqrt(m_panes.front().bubbles->opacityOf(*item))) : 1);
         return colour;
     }
 

@@ -92,17 +92,24 @@ std::optional<PlacedLabel> placeAlong(const PlacedGuide& guide, const std::strin
 
 std::optional<PlacedLabel> labelGuide(const PlacedGuide& guide, const QRectF& bounds,
                                       const QFont& font, LabelPlacer& placer) {
-    const auto shortest = fitText(font, QString::fromStdString(guide.guide->shortLabel),
-                                  std::max(bounds.width() / 2, 48.0), Qt::ElideRight);
-    for (const auto& words :
-         {guide.guide->label, guide.guide->shortLabel, shortest.toStdString()}) {
+    for (const auto& words : {guide.guide->label, guide.guide->shortLabel}) {
         for (const double mostCost : {0.0, guideDetour - 1}) {
             if (auto label = placeAlong(guide, words, mostCost, bounds, font, placer)) {
                 return label;
             }
         }
     }
-    return std::nullopt;
+    if (guide.lines.empty() || guide.guide->shortLabel.empty()) {
+        return std::nullopt;
+    }
+    // The line is too short or too crowded, so the label goes near its start.
+    const auto text = fitText(font, QString::fromStdString(guide.guide->shortLabel),
+                              bounds.width() - 4, Qt::ElideRight);
+    const auto place = placer.place({textWidth(font, text) + 2, lineHeight(font)},
+                                    {guide.lines.back().p1(), 2}, bounds, farPixels);
+    return place ? std::optional(
+                       PlacedLabel{text, place->box, 0, place->leader, {}, guide.guide->colour})
+                 : std::nullopt;
 }
 
 LabelPlacer obstaclesOf(const PlacedMarks& marks) {

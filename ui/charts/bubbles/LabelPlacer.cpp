@@ -134,7 +134,12 @@ std::optional<LabelPlacer::Place> LabelPlacer::place(QSizeF size, const Disc& di
             // To the right reads best. An upright leader would look like a tie to a roof.
             const double upright = std::pow(direction.y(), 24) * (gap > gaps.front() ? 80 : 3);
             const double distance = gap + (1 - direction.x()) + std::abs(direction.y()) + upright;
-            const auto tried = candidate(size, disc, direction, gap);
+            auto tried = candidate(size, disc, direction, gap);
+            // Above or below its disc, a label can slide away from the frame.
+            if (std::abs(direction.y()) > 0.8) {
+                tried.box.moveLeft(std::max(
+                    std::min(tried.box.left(), bounds.right() - size.width()), bounds.left()));
+            }
             if (distance >= bestCost || !bounds.contains(tried.box)) {
                 continue;
             }

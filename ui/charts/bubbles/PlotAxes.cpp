@@ -108,7 +108,7 @@ void cover(QCPAxis& axis, const std::vector<double>& reaches, double paddingPixe
 
 void fitLabels(QCPAxis& axis, const Axis& source) {
     axis.setLabel(
-        fitText(axis.labelFont(), QString::fromStdString(source.title), lengthOf(axis) + 40));
+        fitText(axis.labelFont(), QString::fromStdString(source.title), lengthOf(axis) + 90));
     const auto places = placesOf(axis);
     const bool decades = source.logarithmic && places.size() >= fewestDecades;
     const bool powers = decades && (places.lower <= -5 || places.upper >= 6);

@@ -21,7 +21,7 @@ ChartStyle styleOf(const QColor& ground, const QColor& ink, const QFont& font, i
                      .grid = blend(ink, ground, 0.11),
                      .font = sized(pixels),
                      .smallFont = sized(pixels - 1),
-                     .titleFont = sized(pixels + 5)};
+                     .titleFont = font};
     style.titleFont.setBold(true);
     return style;
 }
@@ -30,7 +30,7 @@ ChartStyle styleOf(const QColor& ground, const QColor& ink, const QFont& font, i
 
 ChartStyle exportStyle(ChartTheme theme) {
     // Arial and Liberation Sans have Helvetica's widths, so an SVG keeps its layout elsewhere.
-    QFont font("Helvetica");
+    QFont font(QStringList{"Helvetica", "Arial", "Liberation Sans"});
     font.setStyleHint(QFont::SansSerif);
     font.setHintingPreference(QFont::PreferNoHinting);
     font.setStyleStrategy(QFont::NoSubpixelAntialias);

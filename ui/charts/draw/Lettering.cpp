@@ -35,6 +35,7 @@ Lettering::Lettering(const ChartData& data, const std::vector<LegendEntry>& lege
     const int side = m_style.compact || size.width() < 600 ? 6 : 18;
     m_plotArea -= QMarginsF(side, side * 0.8, side, side * 0.6);
     if (!m_style.compact && !data.title.empty()) {
+        m_style.titleFont.setPixelSize(m_style.font.pixelSize() + (size.width() < 600 ? 2 : 5));
         addParagraph(QString::fromStdString(data.title), m_style.titleFont, m_style.ink, 3,
                      Qt::AlignTop);
         addParagraph(QString::fromStdString(data.subtitle), m_style.font, m_style.muted, 3,
@@ -71,6 +72,7 @@ void Lettering::addLegend(const std::vector<LegendEntry>& entries) {
     const auto& font = m_style.smallFont;
     const double line = lineHeight(font) + (m_style.compact ? 1 : 4);
     QRectF box(m_plotArea.topLeft(), QSizeF(0, line));
+    const double top = box.top();
     const auto take = [&box](double width) {
         box.setWidth(width);
         return std::exchange(box, box.translated(width + gap, 0));
@@ -82,7 +84,9 @@ void Lettering::addLegend(const std::vector<LegendEntry>& entries) {
     for (const auto& entry : entries) {
         const auto label =
             fitText(font, QString::fromStdString(entry.label), m_plotArea.width() - 20);
-        if (box.left() + 14 + gap + textWidth(font, label) > m_plotArea.right()) {
+        // After several lines of colours, the runs get a line of their own.
+        if (box.left() + 14 + gap + textWidth(font, label) > m_plotArea.right() ||
+            (entry.mark == Mark::ThinBox && box.top() > top)) {
             box.moveTopLeft({m_plotArea.left(), box.bottom()});
         }
         if (entry.mark == Mark::OccupancyRamp) {

@@ -140,6 +140,10 @@ Result<void> checkImageOptions(const ImageOptions& options) {
         return fail(fmt::format("{} dpi is outside the dpi limits, {} to {}", *options.dpi,
                                 lowestDpi, highestDpi));
     }
+    if (options.fontPoints < smallestFontPoints || options.fontPoints > largestFontPoints) {
+        return fail(fmt::format("a font of {} points is outside the limits, {} to {}",
+                                options.fontPoints, smallestFontPoints, largestFontPoints));
+    }
     return {};
 }
 
@@ -166,8 +170,9 @@ Result<RecordedChart> recordChart(const ChartData& data, const ImageOptions& opt
     }
     const QSizeF size = options.size;
     const auto style = exportStyle(options.theme);
-    double scale = std::min({dpiOf(options) / layoutDpi, size.width() / smallestLayout.width(),
-                             size.height() / smallestLayout.height()});
+    double scale =
+        std::min({dpiOf(options) / layoutDpi * options.fontPoints / ImageOptions().fontPoints,
+                  size.width() / smallestLayout.width(), size.height() / smallestLayout.height()});
     const auto figure = figureOf(data, style);
     if (!figure) {
         return RecordedChart{recordPainted(data, style, (size / scale).toSize(), options.theme),

@@ -6,6 +6,7 @@
 
 #include <QImage>
 
+#include <array>
 #include <filesystem>
 #include <future>
 
@@ -30,15 +31,36 @@ struct ImageOptions {
     std::optional<int> dpi;
     ChartTheme theme = ChartTheme::Light;
     std::optional<Viewport> zoom;
+    double fontPoints = 9.75; ///< Of the axes' titles; marks and other text grow with it.
 };
+
+/// The size of a figure for one use.
+struct FigurePreset {
+    std::string_view id;
+    std::string_view title;
+    QSize size;
+    int dpi = 0;
+    double fontPoints = 0;
+    std::size_t barLines = 0;
+
+    ImageOptions image() const { return {.size = size, .dpi = dpi, .fontPoints = fontPoints}; }
+};
+
+inline constexpr std::array<FigurePreset, 3> figurePresets{{
+    {"column", "Paper's column, 3.4 × 3.2 in", {1020, 960}, 300, 7, 10},
+    {"page", "Page's width, 7 × 4.4 in", {2100, 1320}, 300, 8, 18},
+    {"slide", "Slide, 16:9", {1920, 1080}, 144, 14, 14},
+}};
 
 inline constexpr QSize smallestImage{160, 100};
 inline constexpr int longestImageSide = 16'384;
 inline constexpr int mostImagePixels = 64'000'000;
 inline constexpr int lowestDpi = 36;
 inline constexpr int highestDpi = 2'400;
+inline constexpr double smallestFontPoints = 3;
+inline constexpr double largestFontPoints = 72;
 
-/// Fails, naming the limit, if the size or the dpi is past one.
+/// Fails, naming the limit, if a size or the dpi is past one.
 Result<void> checkImageOptions(const ImageOptions& options);
 
 /// Null unless the chart has bubbles or bars.

@@ -1,5 +1,7 @@
 #include "ui/charts/kinds/Bars.h"
 
+#include "ui/charts/kinds/RunCaptions.h"
+
 #include <algorithm>
 
 namespace rafter {
@@ -10,12 +12,15 @@ constexpr std::size_t defaultPairedRows = 13;
 constexpr std::size_t mostRows = 200;
 
 /// The bars of a subject's sides, with words for a side that has none.
-std::vector<SideBars> barsOfSides(const Subject& subject, const MakeBars& make) {
+std::vector<SideBars> barsOfSides(const Subject& subject, const ChartFields& fields,
+                                  const MakeBars& make) {
     std::vector<SideBars> sides;
     for (const auto& side : subject.sides) {
-        auto made = side ? make(subject, *side) : SideBars{.note = "not in this run"};
+        auto made = side ? make(subject, *side) : SideBars{.note = "absent"};
         if (side && made.bars.empty()) {
             made.note = "not measured";
+        } else if (side && !estimatedFields(*side, fields).empty()) {
+            made.note = "≈ " + made.note;
         }
         if (subject.sides.size() > 1) {
             made.note = sideLetter(sides.size()) + "  " + made.note;
@@ -28,7 +33,9 @@ std::vector<SideBars> barsOfSides(const Subject& subject, const MakeBars& make) 
 } // namespace
 
 Subjects barSubjects(const ChartInput& input, GroupBy by) {
-    const auto top = input.top.value_or(input.comparison ? defaultPairedRows : defaultRows);
+    const auto lines = input.edits.barLines;
+    const auto top = input.top.value_or(input.comparison ? lines.value_or(2 * defaultPairedRows) / 2
+                                                         : lines.value_or(defaultRows));
     return collectSubjects(input, by, std::min(top, mostRows), Rest::Merge);
 }
 
@@ -37,7 +44,7 @@ void fillBars(const Subjects& subjects, const ChartFields& fields, BarPlot plot,
     std::vector<std::vector<SideBars>> made;
     std::size_t barsPerSide = 0;
     for (const auto& subject : subjects.list) {
-        for (const auto& side : made.emplace_back(barsOfSides(subject, make))) {
+        for (const auto& side : made.emplace_back(barsOfSides(subject, fields, make))) {
             barsPerSide = std::max(barsPerSide, side.bars.size());
         }
     }
@@ -62,11 +69,12 @@ void fillBars(const Subjects& subjects, const ChartFields& fields, BarPlot plot,
         plot.rows.push_back(std::move(row));
     }
     if (subjects.isComparison()) {
-        data.notes.insert(data.notes.begin(),
-                          std::string("In each row A (") +
-                              (baseline == Baseline::Faded ? "above, paler" : "above") + ") is " +
-                              subjects.runs[0]->label() + " and B is " + subjects.runs[1]->label() +
-                              '.');
+        addRunLegend(subjects.runLabels, LegendEntry::Mark::ThinBox, LegendEntry::Mark::Box, data);
+    }
+    if (std::ranges::any_of(subjects.sides(), [&](const Side* side) {
+            return !estimatedFields(*side, fields).empty();
+        })) {
+        data.notes.emplace_back("≈ marks an estimate.");
     }
     tabulate(subjects, fields, data);
     data.plot = std::move(plot);

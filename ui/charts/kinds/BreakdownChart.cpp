@@ -47,22 +47,16 @@ double longestNs(const Subjects& subjects) {
     return longest;
 }
 
-GroupBy groupingOf(BreakdownBy by) {
-    return by == BreakdownBy::Category ? GroupBy::Category
-           : by == BreakdownBy::Range  ? GroupBy::Range
-                                       : GroupBy::Operator;
-}
-
 std::optional<Unavailable> lacksForBreakdown(const ChartInput& input) {
     const auto noRun = [&](auto test) { return std::ranges::none_of(runsOf(input), test); };
     if (noRun([](const Run* run) { return run->durationNs().has_value(); })) {
         return Unavailable{"the profile has no kernel durations"};
     }
-    if (input.options.breakdown == BreakdownBy::Range &&
+    if (input.options.breakdown == GroupBy::Range &&
         noRun([](const Run* run) { return !run->profile().ranges.empty(); })) {
         return Unavailable{"the profile ties no kernel to an NVTX range"};
     }
-    if (input.options.breakdown == BreakdownBy::Operator &&
+    if (input.options.breakdown == GroupBy::Operator &&
         noRun([](const Run* run) { return !run->profile().operators.empty(); })) {
         return Unavailable{"the profile names no operators; a PyTorch trace would"};
     }
@@ -70,7 +64,7 @@ std::optional<Unavailable> lacksForBreakdown(const ChartInput& input) {
 }
 
 void fillBreakdown(const ChartInput& input, ChartData& data) {
-    const auto by = groupingOf(input.options.breakdown);
+    const auto by = input.options.breakdown;
     const auto subjects = barSubjects(input, by);
     const auto unit = displayUnit(Unit::Nanoseconds, longestNs(subjects));
     BarPlot plot{.value = {axisTitle(input, "Kernel time", Unit::Nanoseconds, unit.symbol)}};

@@ -1,6 +1,7 @@
 #include "ui/charts/kinds/Bubbles.h"
 
 #include "model/analysis/Wording.h"
+#include "ui/charts/kinds/RunCaptions.h"
 #include "ui/look/ChartColours.h"
 
 #include <algorithm>
@@ -23,9 +24,9 @@ std::optional<Metric> colourMetric(const Subjects& subjects) {
 }
 
 void noteOmissions(const Subjects& subjects, std::size_t unplaced, ChartData& data) {
-    if (subjects.restCount > 0) {
-        data.notes.push_back("The longest " + subjects.counted(subjects.list.size()) + " of " +
-                             countText(subjects.list.size() + subjects.restCount) + '.');
+    if (const auto longest = subjects.list.size() + subjects.hiddenCount; subjects.restCount > 0) {
+        data.notes.push_back("The longest " + subjects.counted(longest) + " of " +
+                             countText(longest + subjects.restCount) + '.');
     }
     if (unplaced > 0) {
         data.notes.push_back("Not shown, for want of counters: " + subjects.counted(unplaced) +
@@ -33,10 +34,35 @@ void noteOmissions(const Subjects& subjects, std::size_t unplaced, ChartData& da
     }
 }
 
-void addComparisonLegend(const Subjects& subjects, ChartData& data) {
-    using Mark = LegendEntry::Mark;
-    data.legend.push_back({Mark::Ring, "A: " + subjects.runs[0]->label()});
-    data.legend.push_back({Mark::Dot, "B: " + subjects.runs[1]->label(), occupancyColour({})});
+/// Adds a margin for the bubbles that lack x, and one for those that lack y, and moves them there.
+void parkIncomplete(BubblePlot& plot) {
+    const auto unknown = [](const Axis& axis) {
+        return axis.title.substr(0, axis.title.find(" (")) + " unknown";
+    };
+    const auto first = plot.margins.size();
+    plot.margins.insert(plot.margins.end(), {{unknown(plot.x)}, {unknown(plot.y), plot.x}});
+    for (auto& bubble : plot.bubbles) {
+        if (!known(bubble.at.x())) {
+            bubble.margin = first;
+            bubble.at.setX(0);
+        } else if (!known(bubble.at.y())) {
+            bubble.margin = first + 1;
+            bubble.at = {0, bubble.at.x()};
+            bubble.roofY.reset();
+        }
+    }
+}
+
+/// Says which run a bubble is of, where no arrow does.
+std::string remarkOn(const Subject& subject, std::size_t side) {
+    if (subject.sides.size() == 1 || (side == 1 && subject.sides[0])) {
+        return {};
+    }
+    return side == 1 ? " (B only)"
+           : subject.sides[1]
+               ? " (A)"
+               : " (A only, " +
+                     formatQuantity(subject.sides[0]->summary.durationNs, Unit::Nanoseconds) + ')';
 }
 
 } // namespace
@@ -47,11 +73,12 @@ Subjects bubbleSubjects(const ChartInput& input) {
 }
 
 std::optional<Bubble> bubbleAt(double x, double y) {
-    return known(x) && known(y) ? std::optional(Bubble{.at = {x, y}}) : std::nullopt;
+    return known(x) || known(y) ? std::optional(Bubble{.at = {x, y}}) : std::nullopt;
 }
 
 void fillBubbles(const Subjects& subjects, ChartFields fields, BubblePlot plot,
                  const PlaceBubble& place, ChartData& data) {
+
     const auto occupancy = colourMetric(subjects);
     if (occupancy) {
         fields.push_back(metricField(*occupancy));
@@ -71,6 +98,9 @@ void fillBubbles(const Subjects& subjects, ChartFields fields, BubblePlot plot,
             bubble->item = item;
             bubble->durationNs = side->summary.durationNs;
             bubble->baseline = index + 1 < subject.sides.size();
+            bubble->removed = !subject.sides.back();
+            bubble->estimated = bubble->estimated || !estimatedFields(*side, fields).empty();
+            bubble->remark = remarkOn(subject, index);
             bubble->tooltip = describeSide(subject, index, fields);
             if (!bubble->colour.isValid()) {
                 bubble->colour =
@@ -85,8 +115,12 @@ void fillBubbles(const Subjects& subjects, ChartFields fields, BubblePlot plot,
         return;
     }
     if (subjects.isComparison()) {
-        addComparisonLegend(subjects, data);
+        addRunLegend(subjects.runLabels, LegendEntry::Mark::Ring, LegendEntry::Mark::Dot, data);
     }
+    if (std::ranges::any_of(plot.bubbles, &Bubble::estimated)) {
+        data.legend.push_back({LegendEntry::Mark::DashedDot, "Estimated", occupancyColour({})});
+    }
+    parkIncomplete(plot);
     if (colouredByOccupancy) {
         data.legend.insert(data.legend.begin(),
                            {LegendEntry::Mark::OccupancyRamp, *occupancy == Metric::OccupancyPct

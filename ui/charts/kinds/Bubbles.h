@@ -11,7 +11,7 @@ Subjects bubbleSubjects(const ChartInput& input);
 /// gets that of its occupancy.
 using PlaceBubble = std::function<std::optional<Bubble>(const Side&)>;
 
-/// A bubble at (x, y), unless one of them is NaN.
+/// A bubble at (x, y). If one of them is NaN it goes into a margin, and if both are there is none.
 std::optional<Bubble> bubbleAt(double x, double y);
 
 /// Completes `data` with `plot` and its bubbles, the legend, the numbers, and notes on what is left

@@ -2,6 +2,7 @@
 
 #include "model/base/Utf8.h"
 #include "model/profile/metrics/Catalogue.h"
+#include "ui/charts/kinds/RunCaptions.h"
 
 #include <algorithm>
 
@@ -13,6 +14,11 @@ std::string cellText(const ChartTable::Cell& cell, Unit unit) {
         return *number ? formatQuantity(*number, unit) : "";
     }
     return std::get<std::string>(cell);
+}
+
+bool isEstimate(const Field& field, const Side& side) {
+    return field.metric && side.metrics()[*field.metric] &&
+           side.metrics().isEstimate(*field.metric);
 }
 
 ChartFields withCommonFields(const ChartFields& fields) {
@@ -29,13 +35,24 @@ ChartFields withCommonFields(const ChartFields& fields) {
 } // namespace
 
 Field fieldOf(const Quantity& quantity) {
-    return {quantity.name(), quantity.title(), quantity.unit(), [quantity](const Side& side) {
-                return quantity.of(*side.run, side.entries, side.summary);
-            }};
+    return {
+        quantity.name(), quantity.title(), quantity.unit(),
+        [quantity](const Side& side) { return quantity.of(*side.run, side.entries, side.summary); },
+        findMetric(quantity.name())};
 }
 
 Field metricField(Metric metric) {
     return fieldOf(Quantity(metric));
+}
+
+std::string estimatedFields(const Side& side, const ChartFields& fields) {
+    std::string ids;
+    for (const auto& field : fields) {
+        if (isEstimate(field, side)) {
+            ids += (ids.empty() ? "" : " ") + field.id;
+        }
+    }
+    return ids;
 }
 
 void tabulate(const Subjects& subjects, const ChartFields& fields, ChartData& data) {
@@ -43,6 +60,10 @@ void tabulate(const Subjects& subjects, const ChartFields& fields, ChartData& da
     data.table.columns = {"run", "name", "label"};
     for (const auto& field : all) {
         data.table.columns.push_back(field.id);
+    }
+    data.table.columns.emplace_back("estimated");
+    if (subjects.hiddenCount > 0) {
+        data.notes.push_back("Left out: " + subjects.counted(subjects.hiddenCount) + '.');
     }
     for (const auto& subject : subjects.list) {
         ChartItem item{.label = subject.label};
@@ -55,6 +76,7 @@ void tabulate(const Subjects& subjects, const ChartFields& fields, ChartData& da
             for (const auto& field : all) {
                 row.push_back(field.value(*side));
             }
+            row.emplace_back(estimatedFields(*side, all));
             data.table.rows.push_back(std::move(row));
         }
         data.items.push_back(std::move(item));
@@ -70,14 +92,11 @@ std::string describeSide(const Subject& subject, std::size_t side, const ChartFi
     for (const auto& field : withCommonFields(fields)) {
         const auto value = field.label.empty() ? "" : cellText(field.value(launches), field.unit);
         if (!value.empty()) {
-            text += '\n' + field.label + ": " + value;
+            text += '\n' + field.label + ": " + value +
+                    (isEstimate(field, launches) ? " (estimated)" : "");
         }
     }
     return text;
-}
-
-std::string sideLetter(std::size_t side) {
-    return side == 0 ? "A" : "B";
 }
 
 } // namespace rafter

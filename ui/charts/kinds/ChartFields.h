@@ -14,6 +14,7 @@ struct Field {
     std::string label; ///< Empty to keep it out of tooltips.
     Unit unit = Unit::Ratio;
     std::function<ChartTable::Cell(const Side&)> value;
+    std::optional<Metric> metric;
 };
 
 using ChartFields = std::vector<Field>;
@@ -21,13 +22,14 @@ using ChartFields = std::vector<Field>;
 Field fieldOf(const Quantity& quantity);
 Field metricField(Metric metric);
 
-/// Sets the items and the table of `data`. Names, launches and time come before `fields`.
+/// The ids of the fields whose values are estimates, with spaces between them.
+std::string estimatedFields(const Side& side, const ChartFields& fields);
+
+/// Sets the items and the table of `data`, and notes what is hidden. Names, launches and time come
+/// before `fields`.
 void tabulate(const Subjects& subjects, const ChartFields& fields, ChartData& data);
 
 /// The tooltip of one side: the subject's label, its time, and the fields that it has.
 std::string describeSide(const Subject& subject, std::size_t side, const ChartFields& fields);
-
-/// How a comparison's charts call its two runs: "A" and "B".
-std::string sideLetter(std::size_t side);
 
 } // namespace rafter

@@ -17,6 +17,22 @@ extern const Chart cacheChart;
 extern const Chart registersChart;
 extern const Chart scatterChart;
 
+namespace {
+
+void applyEdits(const FigureEdits& edits, ChartData& data) {
+    data.title = edits.title.value_or(data.title);
+    if (edits.caption) {
+        data.notes = {*edits.caption};
+    }
+    for (auto& item : data.items) {
+        if (const auto name = edits.names.find(item.label); name != edits.names.end()) {
+            item.label = name->second;
+        }
+    }
+}
+
+} // namespace
+
 std::span<const Chart* const> allCharts() {
     static const std::array charts{
         &rooflineChart,     &utilizationChart, &stallsChart,    &occupancyChart, &breakdownChart,
@@ -72,16 +88,23 @@ ChartData Chart::build(const ChartInput& input) const {
         m_fill(input, data);
         if (data.empty()) {
             data.legend.clear();
-            data.notes = {"None of these kernels has the counters for this chart."};
-        } else if (const auto caveat = unitCaveat(input)) {
+            data.notes = {input.edits.hidden.empty()
+                              ? "None of these kernels has the counters for this chart."
+                              : "All that it would show is hidden."};
+            return data;
+        }
+        if (const auto caveat = unitCaveat(input)) {
             data.notes.push_back(*caveat);
         }
+        applyEdits(input.edits, data);
         return data;
     }
     if (const auto* other = shownFor(input)) {
         data = other->build(input);
-        data.notes.insert(data.notes.begin(), "Shown in place of the " + std::string(m_id) +
-                                                  ", because " + why->reason + '.');
+        if (!input.edits.caption) {
+            data.notes.insert(data.notes.begin(), "Shown in place of the " + std::string(m_id) +
+                                                      ", because " + why->reason + '.');
+        }
         return data;
     }
     data.notes.push_back(why->message());

@@ -26,7 +26,8 @@ SideBars occupancyBars(const Subject& subject, const Side& side) {
     }
     if (theoretical) {
         bar.segments.push_back({Theoretical, std::max(*theoretical - achieved.value_or(0), 0.0)});
-        note += whole(*theoretical);
+        note +=
+            (!achieved && side.run->has(Metric::OccupancyPct) ? "? of " : "") + whole(*theoretical);
     }
     note += " %";
     const auto& occupancy = side.summary.occupancy;
@@ -51,26 +52,22 @@ void fillOccupancy(const ChartInput& input, ChartData& data) {
     const bool theoretical = holds(input, Metric::TheoreticalOccupancyPct);
     BarPlot plot{.value = {"Occupancy (% of an SM's warps)", false, {100}},
                  .series = {QColor(0x0072B2), QColor(0x8CCBF0)}};
-    if (achieved) {
-        data.legend.push_back({.label = "Achieved", .colour = plot.series[Achieved]});
-    }
-    if (theoretical) {
-        data.legend.push_back({.label = "Theoretical", .colour = plot.series[Theoretical]});
-    }
     if (achieved && theoretical) {
+        data.legend = {{.label = "Achieved", .colour = plot.series[Achieved]},
+                       {.label = "Theoretical", .colour = plot.series[Theoretical]}};
         data.title = "Achieved against theoretical occupancy";
-        data.notes.emplace_back(
-            "Beside each bar is the resource that limits theoretical occupancy, if one does.");
+        data.notes.emplace_back("Beside each bar: both values, and any resource that limits them.");
     } else {
         data.title = achieved ? "Achieved occupancy" : "Theoretical occupancy";
-        data.notes.emplace_back(achieved ? "The profile has no theoretical occupancy."
-                                         : "From the launch parameters, with the resource that "
-                                           "limits it. The profile has no achieved occupancy.");
+        if (!achieved) {
+            data.notes.emplace_back("From the launch parameters, with the resource that limits it. "
+                                    "The profile has no achieved occupancy.");
+        }
     }
     fillBars(barSubjects(input, input.by),
              {metricField(Metric::OccupancyPct), metricField(Metric::TheoreticalOccupancyPct),
               limiterField(), metricField(Metric::Waves)},
-             std::move(plot), occupancyBars, Baseline::Plain, data);
+             std::move(plot), occupancyBars, Baseline::Faded, data);
 }
 
 } // namespace

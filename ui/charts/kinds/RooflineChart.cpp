@@ -8,7 +8,7 @@ namespace rafter {
 
 namespace {
 
-enum MarginIndex : std::size_t { NoTraffic, NoFlops };
+enum MarginIndex : std::size_t { NoTraffic, NoFlops, UnknownFlops };
 
 RooflinePoint pointOf(const Side& side, const ChartOptions& options) {
     return rooflinePoint(side.metrics(), side.device(), options.level, options.peaks);
@@ -16,18 +16,16 @@ RooflinePoint pointOf(const Side& side, const ChartOptions& options) {
 
 std::optional<Bubble> place(const Side& side, const ChartOptions& options) {
     const auto point = pointOf(side, options);
-    if (point.placement == Placement::NoCounters) {
-        return std::nullopt;
-    }
-    if (point.placement == Placement::NoFlops) {
+    if (const auto flopPerS = side.metrics()[Metric::FlopPerS];
+        point.placement == Placement::NoFlops || flopPerS.value_or(0) <= 0) {
         const auto bytesPerS = side.metrics()[info(options.level).bytesPerS];
-        return bytesPerS
-                   ? std::optional(Bubble{.margin = NoFlops, .at = {0, *bytesPerS / gigabytes}})
-                   : std::nullopt;
+        return bytesPerS ? std::optional(Bubble{.margin = flopPerS ? NoFlops : UnknownFlops,
+                                                .at = {0, *bytesPerS / gigabytes}})
+                         : std::nullopt;
     }
     auto bubble =
-        bubbleAt(point.placement == Placement::Plotted ? point.flopPerByte.value_or(missing) : 0,
-                 point.flopPerS.value_or(missing) / teraflops);
+        bubbleAt(point.placement == Placement::NoTraffic ? 0 : point.flopPerByte.value_or(missing),
+                 side.metrics().raw(Metric::FlopPerS) / teraflops);
     if (bubble && point.placement == Placement::NoTraffic) {
         bubble->margin = NoTraffic;
     }
@@ -90,6 +88,8 @@ void fillRoofline(const ChartInput& input, ChartData& data) {
                     {"No FLOPs", Axis{capitalised(level) + " bandwidth (GB/s)", false, {0}}}};
     data.title = capitalised(level) + " roofline";
     data.notes.push_back(addRoofs(subjects, options, plot));
+    plot.margins.push_back(plot.margins.back());
+    plot.margins.back().title = "FLOPs unknown";
     if (std::ranges::any_of(plot.guides, &Guide::dashed)) {
         data.notes.emplace_back("No kernel uses a dashed roof.");
     }

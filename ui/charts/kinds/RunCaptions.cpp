@@ -4,6 +4,7 @@
 #include "model/analysis/Subset.h"
 #include "model/analysis/Wording.h"
 #include "model/profile/metrics/Catalogue.h"
+#include "ui/look/ChartColours.h"
 
 #include <algorithm>
 
@@ -28,12 +29,11 @@ std::string describeSides(const Comparison& comparison) {
     const bool oneDevice = comparison.base->deviceLabel() == device;
     const auto side = [oneDevice](const Run& run, double durationNs) {
         const bool named = !oneDevice && !run.deviceLabel().empty();
-        return run.label() + (named ? " on " + run.deviceLabel() : "") + ", " +
-               timeText(durationNs);
+        return timeText(durationNs) + (named ? " on " + run.deviceLabel() : "");
     };
-    return joinParts({"A: " + side(*comparison.base, comparison.baseNs),
-                      "B: " + side(*comparison.other, comparison.otherNs),
-                      oneDevice ? device : ""});
+    return joinParts({oneDevice ? device : "",
+                      "kernel time " + side(*comparison.base, comparison.baseNs) + " in A, " +
+                          side(*comparison.other, comparison.otherNs) + " in B"});
 }
 
 } // namespace
@@ -43,6 +43,29 @@ std::vector<const Run*> runsOf(const ChartInput& input) {
         return {input.comparison->base.get(), input.comparison->other.get()};
     }
     return input.run ? std::vector{input.run.get()} : std::vector<const Run*>{};
+}
+
+std::vector<std::string> runLabelsOf(const ChartInput& input) {
+    auto labels = input.edits.runLabels;
+    const auto runs = runsOf(input);
+    while (labels.size() < runs.size()) {
+        labels.push_back(runs[labels.size()]->label());
+    }
+    return labels;
+}
+
+void addRunLegend(const std::vector<std::string>& labels, LegendEntry::Mark base,
+                  LegendEntry::Mark other, ChartData& data) {
+    for (std::size_t side = 0; side < 2; ++side) {
+        data.legend.push_back(
+            {side == 0 ? base : other,
+             sideLetter(side) + (labels[side].empty() ? "" : ": " + labels[side]),
+             other == LegendEntry::Mark::Dot && side == 1 ? occupancyColour({}) : QColor()});
+    }
+}
+
+std::string sideLetter(std::size_t side) {
+    return side == 0 ? "A" : "B";
 }
 
 bool holds(const ChartInput& input, Metric metric) {
@@ -64,10 +87,10 @@ std::optional<Unavailable> require(const ChartInput& input, std::vector<Metric> 
 
 std::string describeSource(const ChartInput& input) {
     if (input.comparison) {
-        return describeSides(*input.comparison);
+        return capitalised(describeSides(*input.comparison));
     }
     const auto& profile = input.run->profile();
-    std::vector parts{input.run->label(), input.run->deviceLabel()};
+    std::vector parts{runLabelsOf(input).front(), input.run->deviceLabel()};
     if (const auto launches = countLaunches(profile, input.entries)) {
         parts.push_back(counted(*launches, "launch", "launches"));
     }
@@ -81,7 +104,7 @@ std::string describeSource(const ChartInput& input) {
 
 std::optional<std::string> unitCaveat(const ChartInput& input) {
     if (hasInferredUnits(input)) {
-        return "The file's units were dropped, so those of times and bandwidths are inferred.";
+        return "The file states no units for time and bandwidth; they are inferred.";
     }
     if (std::ranges::any_of(runsOf(input), [](const Run* run) {
             return run->profile().has(Caveat::SuspectUnits);

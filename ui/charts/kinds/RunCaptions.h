@@ -9,6 +9,9 @@ namespace rafter {
 /// The run, or a comparison's two with the base first.
 std::vector<const Run*> runsOf(const ChartInput& input);
 
+/// What the figure calls each of them; may be empty.
+std::vector<std::string> runLabelsOf(const ChartInput& input);
+
 /// Whether any of the runs has the metric.
 bool holds(const ChartInput& input, Metric metric);
 
@@ -18,6 +21,11 @@ std::optional<Unavailable> require(const ChartInput& input, std::vector<Metric> 
 /// "unet3d · NVIDIA H100 · 125 launches · 1.14 ms"
 std::string describeSource(const ChartInput& input);
 
+/// A comparison's two runs, with these marks.
+void addRunLegend(const std::vector<std::string>& labels, LegendEntry::Mark base,
+                  LegendEntry::Mark other, ChartData& data);
+/// How a comparison's charts call its two runs: "A" and "B".
+std::string sideLetter(std::size_t side);
 /// A sentence, if a run's units were inferred or look wrong.
 std::optional<std::string> unitCaveat(const ChartInput& input);
 

@@ -10,11 +10,11 @@ SideBars speedBars(const Subject& subject, const Side& side) {
     SideBars made;
     for (std::size_t series = 0; series < metrics.size(); ++series) {
         const auto pct = side.metrics()[metrics[series]];
-        if (!pct) {
-            return {};
-        }
-        made.bars.push_back({{{series, *pct}}});
-        made.note += (series == 0 ? "" : " / ") + std::to_string(std::lround(*pct));
+        made.bars.push_back(pct ? Bar{{{series, *pct}}} : Bar{});
+        made.note += (series == 0 ? "" : " / ") + (pct ? std::to_string(std::lround(*pct)) : "?");
+    }
+    if (made.bars.front().segments.empty() && made.bars.back().segments.empty()) {
+        return {};
     }
     made.note += " %";
     if (!subject.isRest && side.summary.bound != Bound::Unknown) {
@@ -24,12 +24,14 @@ SideBars speedBars(const Subject& subject, const Side& side) {
 }
 
 std::optional<Unavailable> lacksForSpeedOfLight(const ChartInput& input) {
-    return require(input, {metrics.begin(), metrics.end()});
+    return holds(input, metrics[0]) || holds(input, metrics[1])
+               ? std::nullopt
+               : require(input, {metrics.begin(), metrics.end()});
 }
 
 void fillSpeedOfLight(const ChartInput& input, ChartData& data) {
     BarPlot plot{.value = {"Throughput (% of peak)", false, {100}},
-                 .series = {QColor(0xD55E00), QColor(0x0072B2)}};
+                 .series = {QColor(0xE69F00), QColor(0x0072B2)}};
     data.title = "Compute and memory throughput";
     data.legend = {{.label = "Compute", .colour = plot.series[0]},
                    {.label = "Memory", .colour = plot.series[1]}};

@@ -29,10 +29,20 @@ bool holdsEveryReason(const Run& run) {
 }
 
 void notePartialSources(const ChartInput& input, ChartData& data) {
-    for (const auto* run : runsOf(input)) {
-        if (const auto count = reasonsIn(*run).size(); count > 0 && !holdsEveryReason(*run)) {
-            data.notes.push_back((input.comparison ? run->label() : "The profile") +
-                                 " holds only " + std::to_string(count) + " of the " +
+    std::vector<std::string> counts;
+    const auto runs = runsOf(input);
+    for (const auto* run : runs) {
+        counts.push_back(holdsEveryReason(*run) || reasonsIn(*run).empty()
+                             ? ""
+                             : std::to_string(reasonsIn(*run).size()));
+    }
+    const bool alike = counts.front() == counts.back();
+    for (std::size_t side = 0; side < (alike ? 1 : counts.size()); ++side) {
+        if (!counts[side].empty()) {
+            data.notes.push_back((!alike            ? sideLetter(side)
+                                  : runs.size() > 1 ? "Each run"
+                                                    : "The profile") +
+                                 " holds only " + counts[side] + " of the " +
                                  std::to_string(stallCount) +
                                  " stall reasons; shares and totals are of those.");
         }
@@ -60,6 +70,13 @@ SideBars barsOf(const Side& side, StallScale scale, std::array<bool, stallCount>
         visible[series] = visible[series] || sharePct >= visibleSharePct;
     }
     auto note = formatQuantity(total, Unit::Ratio);
+    const auto reasons = reasonsIn(*side.run);
+    if (const auto held = std::ranges::count_if(
+            reasons,
+            [&](std::size_t reason) { return side.metrics()[stallMetric(reason)].has_value(); });
+        held < std::ssize(reasons)) {
+        note += " (" + std::to_string(held) + " reasons)";
+    }
     if (const auto top = topStall(side.metrics())) {
         const auto pct = std::lround(100 * side.metrics().raw(stallMetric(*top)) / *total);
         note +=
@@ -99,10 +116,11 @@ void fillStalls(const ChartInput& input, ChartData& data) {
         barSubjects(input, input.by), fields, std::move(plot),
         [&](const Subject&, const Side& side) { return barsOf(side, scale, visible); },
         Baseline::Plain, data);
-    for (std::size_t series = 0; series < stallCount; ++series) {
+    for (auto series = stallCount; series-- > 0;) {
         if (const auto reason = stallOrder()[series]; visible[series]) {
-            data.legend.push_back({.label = std::string(stallReasons()[reason].label),
-                                   .colour = stallColour(reason)});
+            data.legend.insert(data.legend.begin(),
+                               {.label = std::string(stallReasons()[reason].label),
+                                .colour = stallColour(reason)});
         }
     }
 }

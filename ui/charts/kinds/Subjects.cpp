@@ -183,7 +183,8 @@ std::string Subjects::counted(std::size_t count) const {
 
 Subjects collectSubjects(const ChartInput& input, GroupBy by, std::size_t top, Rest rest) {
     Subjects subjects{.by = input.comparison && isOfKernels(by) ? GroupBy::Kernel : by,
-                      .runs = runsOf(input)};
+                      .runs = runsOf(input),
+                      .runLabels = runLabelsOf(input)};
     const auto count = !input.comparison ? addGroups(subjects, input, top)
                        : isOfKernels(by) ? addComparedKernels(subjects, *input.comparison, top)
                                          : addGroupsPairedByName(subjects, input, top);
@@ -197,6 +198,9 @@ Subjects collectSubjects(const ChartInput& input, GroupBy by, std::size_t top, R
     if (rest == Rest::Merge && subjects.restCount > 0) {
         addRest(subjects, input);
     }
+    subjects.hiddenCount = std::erase_if(subjects.list, [&](const Subject& subject) {
+        return input.edits.hidden.contains(subject.label);
+    });
     return subjects;
 }
 

@@ -34,6 +34,8 @@ struct Subjects {
     std::size_t restCount = 0;
     GroupBy by = GroupBy::Kernel;
     std::vector<const Run*> runs;
+    std::vector<std::string> runLabels;
+    std::size_t hiddenCount = 0; ///< Left out by the figure's author.
 
     bool isComparison() const { return runs.size() > 1; }
 

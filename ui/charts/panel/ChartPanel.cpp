@@ -1,17 +1,21 @@
 #include "ui/charts/panel/ChartPanel.h"
 
 #include "ui/charts/kinds/RunCaptions.h"
-#include "ui/charts/panel/ChartExporter.h"
 #include "ui/charts/panel/ChartTabs.h"
 #include "ui/charts/panel/ChartView.h"
+#include "ui/charts/panel/ExportDialog.h"
 #include "ui/charts/panel/OptionsBar.h"
 #include "ui/charts/panel/PeaksDialog.h"
 #include "ui/look/Labels.h"
 #include "ui/look/Layouts.h"
+#include "ui/look/PathField.h"
 #include "ui/look/Text.h"
 #include "ui/work/LatestJob.h"
 
 #include <QAction>
+#include <QApplication>
+#include <QClipboard>
+#include <QDir>
 #include <QMenu>
 #include <QStackedLayout>
 #include <QToolButton>
@@ -55,6 +59,10 @@ struct ChartPanel::Parts {
     QString ceilingsFile;
     std::optional<Viewport> zoom; ///< Of the chart being built, or else of the one on show.
     LatestJob* building = new LatestJob(&panel);
+    LatestJob* copying = new LatestJob(&panel);
+    OutputGuard guard;
+    /// The origin of the input, and the folder, format and size of the last export.
+    PlotRequest lastExport{.output = toPath(QDir::current().filePath("chart"))};
 
     QAction* exportChart = new QAction(tr("&Export Chart…"), &panel);
     QAction* copyChart = new QAction(tr("&Copy Chart"), &panel);
@@ -62,7 +70,7 @@ struct ChartPanel::Parts {
     QAction* exportAll = new QAction(tr("Export &All Charts…"), &panel);
     QAction* customPeaks = new QAction(tr("Custom &Peaks…"), &panel);
     QAction* resetZoom = new QAction(tr("Reset &Zoom"), &panel);
-    ChartExporter* exporter = new ChartExporter(&panel);
+
     ChartTabs* tabs = new ChartTabs(&panel);
     QToolButton* exports = new QToolButton(&panel);
     OptionsBar* optionsBar = new OptionsBar(customPeaks, &panel);
@@ -73,6 +81,8 @@ struct ChartPanel::Parts {
     void arrange();
     void connectActions();
     void askForPeaks();
+    void askToExport(const std::string& id, ChartFormat format);
+    void copy();
     void choose(const Chart* next);
     void rebuild();
     void show(std::shared_ptr<const ChartData> next);
@@ -113,10 +123,10 @@ void ChartPanel::Parts::connectActions() {
     const auto on = [this](QAction* action, std::function<void()> act) {
         connect(action, &QAction::triggered, &panel, std::move(act));
     };
-    on(exportChart, [this] { exporter->exportImage(*shown, view->zoom()); });
-    on(copyChart, [this] { exporter->copy(*shown, view->zoom()); });
-    on(exportData, [this] { exporter->exportNumbers(*shown); });
-    on(exportAll, [this] { exporter->exportAll(input); });
+    on(exportChart, [this] { askToExport(std::string(chart->id()), lastExport.format); });
+    on(copyChart, [this] { copy(); });
+    on(exportData, [this] { askToExport(std::string(chart->id()), ChartFormat::Csv); });
+    on(exportAll, [this] { askToExport("all", lastExport.format); });
     on(customPeaks, [this] { askForPeaks(); });
     on(resetZoom, [this] { view->setZoom(std::nullopt); });
     resetZoom->setEnabled(false);
@@ -133,7 +143,7 @@ void ChartPanel::Parts::connectActions() {
                                    : ChartPick{.extend = extend});
         }
     });
-    connect(exporter, &ChartExporter::message, &panel, &ChartPanel::message);
+
     connect(optionsBar, &OptionsBar::refused, &panel, &ChartPanel::message);
     connect(optionsBar, &OptionsBar::changed, &panel, &ChartPanel::setOptions);
     connect(tabs, &ChartTabs::chosen, &panel, [this](const Chart* next) { choose(wanted = next); });
@@ -149,6 +159,44 @@ void ChartPanel::Parts::askForPeaks() {
         panel.setOptions(options);
     });
     dialog->open();
+}
+
+void ChartPanel::Parts::askToExport(const std::string& id, ChartFormat format) {
+    auto request = lastExport;
+    request.chart = id;
+    request.input = input;
+    request.origin.ceilingsFile = toPath(typedPath(ceilingsFile));
+    request.format = format;
+    request.image.zoom = id == "all" ? std::nullopt : zoom;
+    request.output.replace_filename(id == "all" ? "charts" : shown->id);
+    auto* dialog = new ExportDialog(request, guard, &panel);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, &panel, [this, dialog] {
+        const auto done = dialog->request();
+        lastExport.output = done.output;
+        if (done.format != ChartFormat::Csv) {
+            lastExport.format = done.format;
+            lastExport.preset = done.preset;
+            lastExport.image = done.image;
+        }
+        emit panel.message(tr("Wrote %1").arg(fromPath(done.output)));
+    });
+    dialog->open();
+}
+
+void ChartPanel::Parts::copy() {
+    auto options = lastExport.image;
+    options.zoom = zoom;
+    copying->start(
+        [recorded = recordChart(*shown, options)](const std::stop_token&) {
+            return recorded.and_then(chartImage);
+        },
+        [this](const Result<QImage>& image) {
+            if (image) {
+                QApplication::clipboard()->setImage(*image);
+            }
+            emit panel.message(image ? tr("Copied the chart") : errorText(image.error()));
+        });
 }
 
 void ChartPanel::Parts::choose(const Chart* next) {
@@ -281,7 +329,11 @@ void ChartPanel::setZoom(const QList<QRectF>& zoom) {
 }
 
 void ChartPanel::setGuard(OutputGuard guard) {
-    m_parts->exporter->setGuard(std::move(guard));
+    m_parts->guard = std::move(guard);
+}
+
+void ChartPanel::setOrigin(const ChartOrigin& origin) {
+    m_parts->lastExport.origin = origin;
 }
 
 QAction* ChartPanel::exportChartAction() const {

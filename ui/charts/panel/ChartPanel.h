@@ -12,6 +12,7 @@ class QAction;
 namespace rafter {
 
 struct ChartData;
+struct ChartOrigin;
 
 /// The bubble or bar that the user clicked. With no entries at all, the click was beside them.
 struct ChartPick {
@@ -59,6 +60,10 @@ public:
 
     /// What exports must not overwrite.
     void setGuard(OutputGuard guard);
+
+    /// Lets the export dialog write the command for a picture. The panel knows the ceilings' file
+    /// itself.
+    void setOrigin(const ChartOrigin& origin);
 
     /// For menus. The panel owns them, and enables them when they apply. They have no shortcuts.
     QAction* exportChartAction() const;

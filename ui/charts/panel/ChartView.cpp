@@ -74,7 +74,8 @@ void ChartView::makeFigure() {
     auto& widget = m_figure->widget();
     widget.setParent(this);
     widget.setFocusProxy(this);
-    widget.setContextMenuPolicy(Qt::NoContextMenu);
+    // For the context menu.
+    widget.setAttribute(Qt::WA_NoMousePropagation, false);
     widget.stackUnder(m_outline);
     const auto* scrolled = qobject_cast<QAbstractScrollArea*>(&widget);
     auto* surface = scrolled != nullptr ? scrolled->viewport() : &widget;

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "ui/charts/export/ChartFiles.h"
+#include "ui/charts/export/PlotCommandLine.h"
 #include "ui/work/LatestJob.h"
 
 #include <QDialog>
 
 class QComboBox;
+class QDoubleSpinBox;
 class QFormLayout;
 class QLabel;
 class QLineEdit;
@@ -14,42 +16,53 @@ class QSpinBox;
 
 namespace rafter {
 
-/// Asks where and how to write one chart or all, and writes them. Stays open if that fails.
+class FigureEditor;
+
+/// Asks where and how to write one chart or all, shows the result beforehand, and writes it. Stays
+/// open if that fails.
 class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    enum class Into { File, Folder };
+    /// `start` fills the fields.
+    ExportDialog(PlotRequest start, OutputGuard guard, QWidget* parent);
 
-    /// `path` and `options` are what the fields start with.
-    ExportDialog(std::vector<ChartData> charts, Into into, const QString& path,
-                 ChartFileOptions options, QWidget* parent);
-
-    QString path() const;
-    ChartFileOptions options() const;
-
+    PlotRequest request() const;
     void accept() override;
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    bool isOfAll() const { return m_start.chart == "all"; }
     void addImageFields(QFormLayout& form);
+    void showImageOptions(const ImageOptions& image);
+    QLayout* makeButtons();
     void followFormat();
     void followPath();
+    void listItems();
+    void preview();
+    void copyCommand();
     void say(const QString& text);
-    std::filesystem::path fileOf(const ChartData& chart) const;
-    void startWriting();
-    void write(std::size_t index);
+    void write(std::vector<ChartData> charts, std::size_t index);
 
-    std::vector<ChartData> m_charts;
-    Into m_into;
-    ChartFileOptions m_options;
+    PlotRequest m_start;
+    OutputGuard m_guard;
     QLineEdit* m_path;
     QComboBox* m_format;
+    QComboBox* m_preset;
     QSpinBox* m_width;
     QSpinBox* m_height;
     QSpinBox* m_dpi;
+    QDoubleSpinBox* m_fontPoints;
     QComboBox* m_theme;
+    QSpinBox* m_top;
+    FigureEditor* m_editor;
+    QLabel* m_preview;
     QLabel* m_notice;
     QPushButton* m_write = nullptr;
+    LatestJob m_listing{this};
+    LatestJob m_previewing{this};
     LatestJob m_writing{this};
 };
 

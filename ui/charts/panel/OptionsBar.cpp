@@ -41,11 +41,14 @@ protected:
 /// An enumeration among the options, with a label for each of its values.
 struct OptionsBar::Choice {
     template <typename Enum>
-    Choice(std::string_view chart, QString words, QStringList values, Enum ChartOptions::* field)
+    Choice(std::string_view chart, QString words, QStringList values, Enum ChartOptions::* field,
+           Enum first = {})
         : chartId(chart), title(std::move(words)), labels(std::move(values)),
-          get([field](const ChartOptions& options) { return static_cast<int>(options.*field); }),
-          set([field](ChartOptions& options, int value) {
-              options.*field = static_cast<Enum>(value);
+          get([=](const ChartOptions& options) {
+              return static_cast<int>(options.*field) - static_cast<int>(first);
+          }),
+          set([=](ChartOptions& options, int value) {
+              options.*field = static_cast<Enum>(static_cast<int>(first) + value);
           }) {}
 
     std::string_view chartId;
@@ -75,7 +78,8 @@ OptionsBar::OptionsBar(QAction* customPeaks, QWidget* parent) : QWidget(parent) 
     addChoice({"breakdown",
                tr("By"),
                {tr("Category"), tr("Range"), tr("Operator")},
-               &ChartOptions::breakdown});
+               &ChartOptions::breakdown,
+               GroupBy::Category});
     addScatterAxes();
 }
 
