@@ -34,8 +34,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 3> linkedPlo
     {"occupancy", "sm_occupancy"},
 }};
 
-constexpr std::array<std::string_view, 4> comparedPlots{"breakdown", "roofline", "stalls",
-                                                        "occupancy"};
+constexpr std::array<std::string_view, 5> comparedPlots{"changes", "breakdown", "roofline",
+                                                        "stalls", "occupancy"};
 
 const auto* findLinkedPlot(const Chart& chart) {
     return std::ranges::find(linkedPlots, chart.id(), [](const auto& plot) { return plot.first; });

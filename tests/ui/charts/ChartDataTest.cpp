@@ -255,7 +255,7 @@ private slots:
 
     void comparesTwoRuns() {
         const auto input = namedInput("compared");
-        QCOMPARE(buildAllCharts(input).charts.size(), allCharts().size());
+        QVERIFY(buildAllCharts(input).charts.size() >= 10);
         const auto roofline = chartOf("roofline", input);
         const auto before = bubbleOf(roofline, "resample", true).durationNs.value();
         QCOMPARE(before, 330688);
@@ -265,6 +265,66 @@ private slots:
         QVERIFY(row.notes[0].starts_with("A") && row.notes[1].starts_with("B"));
         VERIFY_NEAR(lengthOf(row.bars[0]), 25.0);
         QVERIFY(lengthOf(row.bars[1]) > 50);
+    }
+
+    void changesAddUpToTheWhole() {
+        auto input = namedInput("compared");
+        input.top = 3;
+        const auto data = chartOf("changes", input);
+        const auto& rows = std::get<BarPlot>(data.plot).rows;
+        QCOMPARE(data.items.at(0).label, "resample_kernel");
+        QCOMPARE(data.items.at(1).label, "branchy");
+        QCOMPARE(rows.size(), 4U);
+        double sum = 0;
+        for (const auto& row : rows) {
+            sum += lengthOf(row.bars.at(0));
+        }
+        VERIFY_NEAR(sum * 1000, input.comparison->otherNs - input.comparison->baseNs);
+    }
+
+    void takesTheAuthorsEdits() {
+        auto input = namedInput("kernels");
+        input.edits = {.title = "",
+                       .caption = "Mine",
+                       .runLabels = {"Ours"},
+                       .names = {{"branchy", "Branches"}},
+                       .hidden = {"resample_kernel"}};
+        const auto data = chartOf("stalls", input);
+        QCOMPARE(data.title, "");
+        QCOMPARE(captionOf(data), "Mine");
+        QVERIFY(data.subtitle.starts_with("Ours"));
+        QVERIFY(itemNamed(data, "Branches") < data.items.size());
+        QCOMPARE(itemNamed(data, "resample"), data.items.size());
+        input.edits.caption.reset();
+        QVERIFY(captionOf(chartOf("stalls", input)).contains("Left out: 1 kernel"));
+    }
+
+    void showsWhatAKernelHasAndMarksEstimates() {
+        ProfileBuilder builder;
+        auto& counters = builder.profile().counters;
+        for (const auto* id :
+             {"dram_bytes_per_s", "tensor_elapsed_pct", "compute_pct", "memory_pct"}) {
+            counters.addColumn(id);
+        }
+        const auto add = [&](const std::string& name, std::vector<double> values) {
+            builder.profile().launches.append({.kernel = builder.distinctKernel(name),
+                                               .durationNs = 1e6,
+                                               .counterRow = counters.addRow(values)});
+        };
+        add("whole", {1e12, 40, 50, 60});
+        add("partial", {2e12, missing, missing, 70});
+        const auto input =
+            inputOf(std::make_shared<const Run>(std::move(builder).finish(), "made up"));
+
+        const auto data = chartOf("utilization", input);
+        const auto& partial = bubbleOf(data, "partial");
+        QCOMPARE(std::get<BubblePlot>(data.plot).margins.at(partial.margin.value()).title,
+                 "Tensor cores active unknown");
+        QCOMPARE(partial.at.y(), 2000);
+        QVERIFY(!partial.estimated && bubbleOf(data, "whole").estimated);
+        QVERIFY(bubbleOf(data, "whole").tooltip.find("(estimated)") != std::string::npos);
+        QVERIFY(
+            rowOf(chartOf("speed-of-light", input), "partial").notes.at(0).starts_with("? / 70 %"));
     }
 
     void marksWhatOneRunLacks() {

@@ -32,11 +32,14 @@ std::vector<SideBars> barsOfSides(const Subject& subject, const ChartFields& fie
 
 } // namespace
 
+std::size_t rowsWanted(const ChartInput& input, std::size_t linesPerRow) {
+    const auto lines =
+        input.edits.barLines.value_or(linesPerRow == 1 ? defaultRows : 2 * defaultPairedRows);
+    return std::min(input.top.value_or(lines / linesPerRow), mostRows);
+}
+
 Subjects barSubjects(const ChartInput& input, GroupBy by) {
-    const auto lines = input.edits.barLines;
-    const auto top = input.top.value_or(input.comparison ? lines.value_or(2 * defaultPairedRows) / 2
-                                                         : lines.value_or(defaultRows));
-    return collectSubjects(input, by, std::min(top, mostRows), Rest::Merge);
+    return collectSubjects(input, by, rowsWanted(input, input.comparison ? 2 : 1), Rest::Merge);
 }
 
 void fillBars(const Subjects& subjects, const ChartFields& fields, BarPlot plot,

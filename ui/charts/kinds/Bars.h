@@ -5,6 +5,8 @@
 // What all bar charts share.
 namespace rafter {
 
+/// How many rows the input asks for, of which each takes `linesPerRow`.
+std::size_t rowsWanted(const ChartInput& input, std::size_t linesPerRow);
 Subjects barSubjects(const ChartInput& input, GroupBy by);
 
 /// The bars of one side, and the words beside them. No bars if it lacks the values.

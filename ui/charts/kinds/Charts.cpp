@@ -16,6 +16,7 @@ extern const Chart speedOfLightChart;
 extern const Chart cacheChart;
 extern const Chart registersChart;
 extern const Chart scatterChart;
+extern const Chart changesChart;
 
 namespace {
 
@@ -35,8 +36,8 @@ void applyEdits(const FigureEdits& edits, ChartData& data) {
 
 std::span<const Chart* const> allCharts() {
     static const std::array charts{
-        &rooflineChart,     &utilizationChart, &stallsChart,    &occupancyChart, &breakdownChart,
-        &speedOfLightChart, &cacheChart,       &registersChart, &scatterChart,
+        &rooflineChart,  &changesChart,      &utilizationChart, &stallsChart,    &occupancyChart,
+        &breakdownChart, &speedOfLightChart, &cacheChart,       &registersChart, &scatterChart,
     };
     return charts;
 }

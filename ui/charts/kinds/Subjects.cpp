@@ -43,7 +43,11 @@ std::string labelOf(const Run& run, const Grouping& grouping, const Group& group
     return label;
 }
 
-/// Each of these three adds the longest subjects, and returns how many there are in all.
+double weightOf(Ranking ranking, double baseNs, double otherNs) {
+    return ranking == Ranking::Longest ? std::max(baseNs, otherNs) : std::abs(otherNs - baseNs);
+}
+
+/// Each of these three adds the first subjects, and returns how many there are in all.
 std::size_t addGroups(Subjects& subjects, const ChartInput& input, std::size_t top) {
     const auto& run = *input.run;
     const auto grouping = groupEntries(run, input.entries, subjects.by);
@@ -56,25 +60,35 @@ std::size_t addGroups(Subjects& subjects, const ChartInput& input, std::size_t t
     return grouping.groups.size();
 }
 
-std::size_t addComparedKernels(Subjects& subjects, const Comparison& comparison, std::size_t top) {
+std::size_t addComparedKernels(Subjects& subjects, const Comparison& comparison, std::size_t top,
+                               Ranking ranking) {
+    const auto timeOf = [](const std::optional<ComparedKernel>& kernel) {
+        return kernel ? kernel->summary.durationNs.value_or(0) : 0;
+    };
+    std::vector<std::reference_wrapper<const ComparisonRow>> rows(comparison.rows.begin(),
+                                                                  comparison.rows.end());
+    std::ranges::stable_sort(rows, std::greater{}, [&](const ComparisonRow& row) {
+        return weightOf(ranking, timeOf(row.base), timeOf(row.other));
+    });
     const auto side = [](const RunPtr& run, const std::optional<ComparedKernel>& kernel) {
         return kernel ? std::optional(Side{run.get(), kernel->entries, kernel->summary})
                       : std::nullopt;
     };
-    for (std::size_t index = 0; index < std::min(top, comparison.rows.size()); ++index) {
-        const auto& row = comparison.rows[index];
+    for (const ComparisonRow& row : std::span(rows).first(std::min(top, rows.size()))) {
         subjects.list.push_back(
             {row.name,
              row.shortName,
-             {side(comparison.base, row.base), side(comparison.other, row.other)}});
+             {side(comparison.base, row.base), side(comparison.other, row.other)},
+             row.status});
     }
     return comparison.rows.size();
 }
 
-std::size_t addGroupsPairedByName(Subjects& subjects, const ChartInput& input, std::size_t top) {
+std::size_t addGroupsPairedByName(Subjects& subjects, const ChartInput& input, std::size_t top,
+                                  Ranking ranking) {
     struct Pair {
         std::string name;
-        double longerNs = 0;
+        std::array<double, 2> durationsNs{};
         EntriesByRun entries = EntriesByRun(2);
     };
     const auto entries = entriesByRun(input);
@@ -87,11 +101,13 @@ std::size_t addGroupsPairedByName(Subjects& subjects, const ChartInput& input, s
             const auto name = groupName(run, subjects.by, group);
             const auto [place, isNew] = places.emplace(name, pairs.size());
             auto& pair = isNew ? pairs.emplace_back(Pair{name}) : pairs[place->second];
-            pair.longerNs = std::fmax(pair.longerNs, group.durationNs);
+            pair.durationsNs[side] += known(group.durationNs).value_or(0);
             std::ranges::copy(grouping.entries(group), std::back_inserter(pair.entries[side]));
         }
     }
-    std::ranges::stable_sort(pairs, std::greater{}, &Pair::longerNs);
+    std::ranges::stable_sort(pairs, std::greater{}, [ranking](const Pair& pair) {
+        return weightOf(ranking, pair.durationsNs[0], pair.durationsNs[1]);
+    });
     for (const auto& pair : std::span(pairs).first(std::min(top, pairs.size()))) {
         Subject subject{pair.name, pair.name, {std::nullopt, std::nullopt}};
         for (std::size_t side = 0; side < 2; ++side) {
@@ -181,13 +197,15 @@ std::string Subjects::counted(std::size_t count) const {
     return rafter::counted(count, one, many);
 }
 
-Subjects collectSubjects(const ChartInput& input, GroupBy by, std::size_t top, Rest rest) {
+Subjects collectSubjects(const ChartInput& input, GroupBy by, std::size_t top, Rest rest,
+                         Ranking ranking) {
     Subjects subjects{.by = input.comparison && isOfKernels(by) ? GroupBy::Kernel : by,
                       .runs = runsOf(input),
                       .runLabels = runLabelsOf(input)};
     const auto count = !input.comparison ? addGroups(subjects, input, top)
-                       : isOfKernels(by) ? addComparedKernels(subjects, *input.comparison, top)
-                                         : addGroupsPairedByName(subjects, input, top);
+                       : isOfKernels(by)
+                           ? addComparedKernels(subjects, *input.comparison, top, ranking)
+                           : addGroupsPairedByName(subjects, input, top, ranking);
     subjects.restCount = count - subjects.list.size();
     if (by == GroupBy::Range) {
         nestRanges(subjects.list);

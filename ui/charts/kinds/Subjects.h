@@ -24,6 +24,7 @@ struct Subject {
     std::string label; ///< Of `longestLabel` characters at most.
     /// One for each run, the base first; empty where that run lacks the subject.
     std::vector<std::optional<Side>> sides;
+    std::optional<Status> status; ///< Of a compared kernel.
     int depth = 0;
     bool isRest = false; ///< All that did not make the top, taken together.
 };
@@ -48,7 +49,11 @@ struct Subjects {
 
 enum class Rest { Merge, Omit };
 
-/// The `top` longest subjects. A comparison pairs kernels as its rows do, and the others by name.
-Subjects collectSubjects(const ChartInput& input, GroupBy by, std::size_t top, Rest rest);
+/// Which subjects of a comparison come first.
+enum class Ranking { Longest, MostChanged };
+
+/// The `top` first subjects. A comparison pairs kernels as its rows do, and the others by name.
+Subjects collectSubjects(const ChartInput& input, GroupBy by, std::size_t top, Rest rest,
+                         Ranking ranking = Ranking::Longest);
 
 } // namespace rafter
