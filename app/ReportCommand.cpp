@@ -14,6 +14,7 @@ struct ReportOptions {
     std::string license;
     std::optional<std::size_t> top;
     bool anonymize = false;
+    bool withSource = false;
     FilterOptions filter;
     PairOptions pairs;
     PeakOptions peaks;
@@ -50,6 +51,7 @@ Result<ExitCode> report(const ReportOptions& options) {
         .pairs = *pairs,
         .peaks = *peaks,
         .anonymize = options.anonymize,
+        .withSource = options.withSource,
         .metadataFile = options.metadata,
         .licenseFile = options.license,
         .guard = options.input.guard({options.file, options.baseline, options.peaks.ceilingsFile})};
@@ -80,7 +82,9 @@ Command reportCommand() {
                     {"--top", "N", "Describe the N longest kernels, or 0 for all; 10 otherwise",
                      &options->top},
                     {"--anonymize", "", "Replace the names of kernels, ranges and operators",
-                     &options->anonymize}},
+                     &options->anonymize},
+                    {"--with-source", "", "Quote the costliest lines of source",
+                     &options->withSource}},
         .examples = {"rafter report run.ncu-rep -o report",
                      "rafter report after.rafter --baseline before.rafter -o report --anonymize"},
         .run = [options] { return exitCodeOf(report(*options)); },

@@ -30,6 +30,7 @@ RunNotes notesOf(const Listing& listing) {
                    .findings = fixFirst(run, listing.entries),
                    .hasKernels = !listing.entries.empty(),
                    .tables = sideTables(listing)};
+    notes.couldShowWaste = hasCountersForFindings(run);
     if (listing.comparison) {
         notes.comparison = describeComparison(*listing.comparison);
     }

@@ -19,6 +19,7 @@ struct RunNotes {
     std::vector<Finding> findings;
     std::string collectCommand; ///< Empty if the run has counters.
     bool hasKernels = false;
+    bool couldShowWaste = false;   ///< Whether the run has the counters that the rules need.
     std::vector<SideTable> tables; ///< Only those that have rows.
 };
 

@@ -10,8 +10,12 @@ namespace {
 
 using namespace markup;
 
-QString findingText(const Finding& finding, const QString& title, const QString& kernels = {}) {
+QString findingText(const Finding& finding, const QString& title, const QString& lineLink,
+                    const QString& kernels = {}) {
     auto html = "<b>" + title + "</b>";
+    if (finding.line) {
+        html += " &nbsp;" + link(lineLinkPrefix + lineLink, plain(finding.place()));
+    }
     if (finding.savingNs) {
         html += " &nbsp;" + coloured("saves " + savingText(finding), colours().good);
     }
@@ -46,7 +50,7 @@ QString figuresText(const DetailSubject& subject) {
 }
 
 /// Leaves out the finding with the id `said`.
-QString subjectText(const DetailSubject& subject, std::string_view said) {
+QString subjectText(const DetailSubject& subject, std::ptrdiff_t number, std::string_view said) {
     auto html = heading(plain(subject.title), figuresText(subject));
     if (subject.verdict) {
         const auto sentence = plain(subject.verdict->sentence);
@@ -54,7 +58,9 @@ QString subjectText(const DetailSubject& subject, std::string_view said) {
     }
     for (const auto& finding : subject.findings) {
         if (finding.id != said) {
-            html += findingText(finding, coloured(plain(finding.title), colours().warning));
+            html +=
+                findingText(finding, coloured(plain(finding.title), colours().warning),
+                            QString("%1/%2").arg(number).arg(&finding - subject.findings.data()));
         }
     }
     return html;
@@ -69,10 +75,12 @@ QString commandsText(const DetailSubject& subject) {
         html += command("More counters would tell more. This collects them:",
                         subject.verdict->collectCommand);
     }
-    return html +
-           command("For work line by line, this captures it with its source:",
-                   ncuSourceCommand(*subject.run, subject.summary.longestEntry)) +
-           paragraph(muted("Full name<br>") + plain(subject.summary.name));
+    if (const auto& code = subject.run->profile().kernels[subject.summary.kernel].code;
+        !code || !code->hasLines()) {
+        html += command("To see its lines, compile with -lineinfo, and capture it with its source:",
+                        ncuSourceCommand(*subject.run, subject.summary.longestEntry));
+    }
+    return html + paragraph(muted("Full name<br>") + plain(subject.summary.name));
 }
 
 QString pairText(const ComparisonRow& pair) {
@@ -102,19 +110,19 @@ QString runText(const RunNotes& notes) {
         const auto title = link(findingLinkPrefix + QString::number(index),
                                 QString::number(index + 1) + ". " + plain(finding.title));
         const auto count = finding.kernels.size();
-        html += findingText(finding, title,
+        html += findingText(finding, title, '/' + QString::number(index),
                             count > 1 ? "in " + countText(count, "kernel", "kernels") : "");
     }
     if (notes.findings.size() > 1) {
         html += paragraph(muted("Savings are upper estimates and overlap: do not add them up."));
     }
     if (!notes.collectCommand.empty()) {
-        html += command("This profile has no hardware counters, which most findings need. Join an "
+        html += command("This profile has no hardware counters for most findings. Join an "
                         "Nsight Compute report with File › Add Counters, or record them:",
                         notes.collectCommand);
     }
     if (notes.hasKernels) {
-        const bool clean = notes.findings.empty() && notes.collectCommand.empty();
+        const bool clean = notes.findings.empty() && notes.couldShowWaste;
         html += paragraph(muted(QString(clean ? "Its counters show no waste. " : "") +
                                 "Select a kernel for its verdict and metrics, or two to four with "
                                 "Ctrl to see them side by side."));
@@ -129,13 +137,13 @@ QString detailsText(const Details& details, const std::optional<Finding>& chosen
                            first.findings.front().id == chosen->id;
     const auto said = chosen && !saidBelow ? chosen->id : "";
     if (!said.empty()) {
-        html += findingText(*chosen, coloured(plain(chosen->title), colours().warning));
+        html += findingText(*chosen, coloured(plain(chosen->title), colours().warning), "/");
     }
     if (details.pair) {
         html += pairText(*details.pair);
     }
     for (const auto& subject : details.subjects) {
-        html += subjectText(subject, said);
+        html += subjectText(subject, &subject - details.subjects.data(), said);
     }
     if (details.subjects.size() == 1 || details.pair) {
         html += commandsText(details.subjects.back());

@@ -13,6 +13,10 @@ inline const QString findingLinkPrefix = "finding:";
 /// A link to this and a finding's id leads to the manual.
 inline const QString explanationLinkPrefix = "explain:";
 
+/// A link to this, a subject's number, "/" and the number of one of its findings leads to that
+/// finding's line. With no subject, the finding is the run's; with no numbers, the chosen one.
+inline const QString lineLinkPrefix = "line:";
+
 /// The run's warnings, and its findings with evidence and advice.
 QString runText(const RunNotes& notes);
 

@@ -1,13 +1,18 @@
 #include "ui/details/MemoryView.h"
 
 #include "model/analysis/ShellCommands.h"
+#include "model/export/document/UnitTables.h"
 #include "model/profile/metrics/Catalogue.h"
 #include "ui/details/Page.h"
 #include "ui/look/Labels.h"
+#include "ui/look/Layouts.h"
 #include "ui/look/Text.h"
 #include "ui/look/Theme.h"
+#include "ui/table/SmallTable.h"
 
+#include <QHeaderView>
 #include <QPainter>
+#include <QScrollArea>
 
 namespace rafter {
 namespace {
@@ -145,10 +150,22 @@ private:
 };
 
 MemoryView::MemoryView(QWidget* parent)
-    : QStackedWidget(parent), m_diagram(new MemoryDiagram), m_lacking(new Page) {
+    : QStackedWidget(parent), m_diagram(new MemoryDiagram), m_accesses(new SmallTable),
+      m_lacking(new Page) {
     m_diagram->setObjectName("memory");
     m_diagram->setAccessibleName("Memory traffic");
-    addWidget(m_diagram);
+    m_diagram->setMinimumHeight(11 * fontMetrics().height());
+    m_accesses->setObjectName("accesses");
+    m_accesses->setAccessibleName("Accesses by memory space");
+    auto* both = new QWidget;
+    auto* layout = flushColumn(both);
+    layout->addWidget(m_diagram, 1);
+    layout->addWidget(m_accesses);
+    auto* scroller = new QScrollArea;
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setWidgetResizable(true);
+    scroller->setWidget(both);
+    addWidget(scroller);
     addWidget(m_lacking);
 }
 
@@ -162,6 +179,11 @@ void MemoryView::setSubjects(const std::vector<DetailSubject>& subjects) {
         any = any || std::ranges::any_of(
                          neededMetrics, [&](Metric metric) { return metrics[metric].has_value(); });
     }
+    const auto accesses = accessTable(values);
+    m_accesses->setTable(toCellTable(accesses), -1);
+    m_accesses->setVisible(!accesses.rows.empty());
+    m_accesses->setFixedHeight(m_accesses->horizontalHeader()->sizeHint().height() +
+                               m_accesses->verticalHeader()->length() + 2);
     m_diagram->setValues(std::move(values), titles.join(" → ") + ". Totals over all launches.");
     m_lacking->setWriter([] {
         return markup::command("The profile has no memory counters for this. This collects them:",

@@ -8,8 +8,10 @@ namespace rafter {
 
 class MemoryDiagram;
 class Page;
+class SmallTable;
 
-/// The traffic and the hit rates from the SMs through L1 and L2 to DRAM.
+/// The traffic and the hit rates from the SMs through L1 and L2 to DRAM, over a table of the
+/// accesses by memory space.
 class MemoryView : public QStackedWidget {
 public:
     explicit MemoryView(QWidget* parent = nullptr);
@@ -19,6 +21,7 @@ public:
 
 private:
     MemoryDiagram* m_diagram;
+    SmallTable* m_accesses;
     Page* m_lacking;
 };
 

@@ -32,7 +32,7 @@ QString describe(const std::optional<Occupancy>& occupancy) {
     auto text = quantityText(occupancy->theoreticalPct, Unit::Percent) + ", " +
                 countText(occupancy->residentBlocks, "block", "blocks") + " per SM";
     if (occupancy->theoreticalPct < 100) {
-        text += ", limited by " + toQString(limiterLabel(occupancy->limiter));
+        text += ", limited by " + toQString(limiterLabel(*occupancy));
     }
     if (occupancy->waves) {
         text += ", " + quantityText(occupancy->waves, Unit::Ratio) + " waves";

@@ -2,8 +2,9 @@
 
 #include "model/analysis/Aggregate.h"
 #include "model/analysis/ShellCommands.h"
-#include "ui/look/ChartColours.h"
+#include "model/analysis/StallRemedy.h"
 #include "ui/details/Page.h"
+#include "ui/look/ChartColours.h"
 #include "ui/look/Layouts.h"
 #include "ui/look/StallBar.h"
 #include "ui/look/Text.h"
@@ -76,7 +77,9 @@ QString stallsText(const StallColumns& columns) {
             html += "<td align='right' style='white-space:nowrap; padding-left:10px'>" +
                     quantityText(column.pctOf(reason), Unit::Percent) + "</td>";
         }
-        const auto remedy = about.healthy ? "" : "<br>" + muted("Try: ") + plain(about.remedy);
+        const auto remedy = about.healthy ? ""
+                                          : "<br>" + muted("Try: ") +
+                                                plain(stallRemedy(reason, columns.back().metrics));
         html += "<td style='padding-left:14px'>" + plain(about.meaning) + remedy + "</td></tr>";
     }
     return html + "</table>";

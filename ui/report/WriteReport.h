@@ -17,6 +17,7 @@ struct ReportRequest {
     PeakOverrides peaks;
     std::size_t topKernels = 10;
     bool anonymize = false;
+    bool withSource = false;
     std::filesystem::path metadataFile; ///< JSON to merge into METADATA.json; may be empty.
     std::filesystem::path licenseFile;  ///< May be empty.
     OutputGuard guard;

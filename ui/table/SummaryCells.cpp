@@ -23,7 +23,7 @@ Cell configCell(const Run& run, const Summary& summary) {
 }
 
 Cell limiterCell(const Summary& summary) {
-    return textCell(summary.occupancy ? toQString(limiterLabel(summary.occupancy->limiter)) : "");
+    return textCell(summary.occupancy ? toQString(limiterLabel(*summary.occupancy)) : "");
 }
 
 Cell stallsCell(const Summary& summary) {

@@ -182,6 +182,14 @@ void Workspace::connectDetails() {
     });
     connect(m_details, &DetailsPanel::findingChosen, m_state, &ViewState::chooseFinding);
     connect(m_details, &DetailsPanel::shown, this, &Workspace::changed);
+    connect(m_details, &QTabWidget::currentChanged, this, [this, wasSource = false]() mutable {
+        constexpr double shareForSource = 0.72;
+        const bool isSource = m_details->showsSource();
+        if (std::exchange(wasSource, isSource) != isSource) {
+            showPanes();
+            setSecondShare(*m_down, std::max(m_layout.detailsShare, isSource ? shareForSource : 0));
+        }
+    });
     const auto showRunNotes = [this] {
         showPane(&WindowLayout::showsDetails);
         m_state->selectLines({});
@@ -191,7 +199,8 @@ void Workspace::connectDetails() {
 }
 
 void Workspace::showPanes() {
-    m_charts->setVisible(m_layout.showsCharts && m_hasKernels);
+    m_charts->setVisible(m_layout.showsCharts && m_hasKernels &&
+                         !(m_layout.showsDetails && m_details->showsSource()));
     m_details->setVisible(m_layout.showsDetails);
     m_fixFirst->setVisible(m_hasKernels);
 }

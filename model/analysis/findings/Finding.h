@@ -43,6 +43,9 @@ struct Verdict {
     std::string collectCommand;
 };
 
+/// Whether the absence of findings says anything.
+bool hasCountersForFindings(const Run& run);
+
 /// `entries` are launches of one kernel.
 Verdict verdictOf(const Run& run, Entries entries);
 

@@ -91,10 +91,12 @@ std::string_view howToRelieve(Bound bound) {
 }
 
 /// The metrics that the rules need most, each standing for its family.
+constexpr std::array neededByRules{ComputePct,  MemoryPct,    OccupancyPct, ThreadsPerInstruction,
+                                   LoadSectors, BankConflicts};
+
 std::vector<Metric> lackingMetrics(const MetricValues& metrics, Bound bound) {
     std::vector<Metric> lacking;
-    for (const auto metric :
-         {ComputePct, MemoryPct, OccupancyPct, ThreadsPerInstruction, LoadSectors, BankConflicts}) {
+    for (const auto metric : neededByRules) {
         if (!metrics[metric]) {
             lacking.push_back(metric);
         }
@@ -106,6 +108,10 @@ std::vector<Metric> lackingMetrics(const MetricValues& metrics, Bound bound) {
 }
 
 } // namespace
+
+bool hasCountersForFindings(const Run& run) {
+    return std::ranges::all_of(neededByRules, [&run](Metric metric) { return run.has(metric); });
+}
 
 Verdict verdictOf(const Run& run, Entries entries) {
     if (entries.empty()) {

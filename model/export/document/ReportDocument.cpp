@@ -6,6 +6,7 @@
 #include "model/base/Utf8.h"
 #include "model/base/Version.h"
 #include "model/export/document/ComparisonDocument.h"
+#include "model/export/document/SourceDocument.h"
 #include "model/export/document/SummaryDocument.h"
 #include "model/export/document/Takeaways.h"
 #include "model/profile/metrics/Catalogue.h"
@@ -24,7 +25,7 @@ constexpr std::size_t hostRows = 10;
 constexpr std::size_t longestName = 600;
 
 constexpr std::array kernelMetrics{
-    ComputePct,      MemoryPct,    DramBytesPerS,           FlopPerS,
+    ComputePct,      MemoryPct,    DramBytesPerS,           FlopPerS, TensorElapsedPct,
     TensorActivePct, OccupancyPct, TheoreticalOccupancyPct, L2HitPct};
 
 std::string describeDevice(const Device& device) {
@@ -99,8 +100,7 @@ std::string describeLaunch(const Profile& profile, const Summary& summary) {
     }
     text += summary.config == none ? " (its longest configuration)." : ".";
     if (summary.occupancy && summary.occupancy->limiter != Limiter::Warps) {
-        text +=
-            fmt::format(" Occupancy is limited by {}.", limiterLabel(summary.occupancy->limiter));
+        text += fmt::format(" Occupancy is limited by {}.", limiterLabel(*summary.occupancy));
     }
     return text;
 }
@@ -153,6 +153,7 @@ void addKernel(Document& document, const ReportContent& content, const Grouping&
     if (!table.columns.empty()) {
         document.add(std::move(table));
     }
+    addCostliestLines(document, run.profile().kernels[summary.kernel], content.withSource);
 }
 
 void addGlossary(Document& document, const Run& run) {

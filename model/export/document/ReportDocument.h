@@ -15,6 +15,7 @@ struct ReportContent {
     std::vector<Document::Image> plots;
     std::vector<Document::Image> comparisonPlots;
     std::string license;
+    bool withSource = false; ///< The text of the costliest lines, beside their numbers.
 };
 
 /// REPORT.md and report.html, written for a reader who has never seen Rafter.

@@ -90,7 +90,7 @@ std::string SourceListing::instructionText(std::size_t build, std::size_t index)
         return disassemblies[build][index];
     }
     const auto& code = profile.builds()[build];
-    if (code.code.empty() || !withText) {
+    if (code.code.empty()) {
         return '(' + std::string(kindLabel(code.instructions[index].kind)) + ')';
     }
     const Encoding encoding(code, index);
@@ -194,6 +194,21 @@ void addSourceListing(Document& document, const SourceListing& listing, LineLayo
             document.heading(3, fmt::format("Build {}", build + 1));
         }
         document.add(instructionTable(listing, build));
+    }
+}
+
+void addCostliestLines(Document& document, const Kernel& kernel, bool withText) {
+    if (!kernel.code || !kernel.code->hasLines()) {
+        return;
+    }
+    if (auto profile = SourceProfile::of(kernel)) {
+        const auto sampling = describeSampling(*profile) +
+                              (profile->hasFewSamples() ? "; too few samples to trust." : "");
+        auto table = lineTable({.profile = std::move(*profile), .top = 5, .withText = withText});
+        if (!table.rows.empty()) {
+            document.paragraph(sampling, "Costliest lines:");
+            document.add(std::move(table));
+        }
     }
 }
 

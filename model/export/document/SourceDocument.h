@@ -41,6 +41,9 @@ enum class LineLayout { Table, List };
 /// The notes and tables of one kernel. Without lines it lists the costliest instructions.
 void addSourceListing(Document& document, const SourceListing& listing, LineLayout layout);
 
+/// For a report: the few costliest lines of a kernel, if it has a line table.
+void addCostliestLines(Document& document, const Kernel& kernel, bool withText);
+
 /// One row for each line, or for each instruction `withInstructions`.
 std::string toSourceCsv(std::span<const SourceListing> listings);
 

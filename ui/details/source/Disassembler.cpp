@@ -2,6 +2,7 @@
 
 #include "model/base/Utf8.h"
 
+#include <QDeadlineTimer>
 #include <QProcess>
 #include <QRegularExpression>
 #include <QStandardPaths>
@@ -9,7 +10,7 @@
 
 namespace rafter {
 
-Result<Disassembly> disassemble(const CodeProfile& build) {
+Result<Disassembly> disassemble(const CodeProfile& build, const std::stop_token& stop) {
     if (build.code.empty() || !build.architecture) {
         return fail("the profile was exported without its code",
                     "Export it again with --with-source.");
@@ -30,8 +31,15 @@ Result<Disassembly> disassemble(const CodeProfile& build) {
                   {"-b",
                    QString("SM%1%2").arg(build.architecture->major).arg(build.architecture->minor),
                    file.fileName()});
-    if (!process.waitForFinished(patienceMs) || process.exitStatus() != QProcess::NormalExit ||
-        process.exitCode() != 0) {
+    constexpr int glanceMs = 50;
+    for (const QDeadlineTimer deadline(patienceMs); process.state() != QProcess::NotRunning;
+         process.waitForFinished(glanceMs)) {
+        if (stop.stop_requested() || deadline.hasExpired()) {
+            process.kill();
+        }
+    }
+    if (process.error() == QProcess::FailedToStart ||
+        process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0) {
         const auto complaint =
             QString::fromUtf8(process.readAllStandardError()).section('\n', 0, 0).simplified();
         return fail(
