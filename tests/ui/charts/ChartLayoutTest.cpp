@@ -45,6 +45,7 @@ QString faultOf(const PlacedMarks& layout, const QRectF& page) {
 }
 
 QString faultOf(Figure& figure, const BarPlot& plot, const QRectF& page) {
+    figure.record();
     QList<QRectF> boxes;
     qsizetype beside = 0;
     for (const auto* item : static_cast<QGraphicsView&>(figure.widget()).items()) {

@@ -92,7 +92,7 @@ public:
         setFrameShape(NoFrame);
         setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-        connect(m_scroll, &QScrollBar::valueChanged, this, [this] { fill(); });
+        connect(m_scroll, &QScrollBar::valueChanged, this, [this] { refresh(); });
     }
 
     QWidget& widget() override { return *this; }
@@ -125,13 +125,14 @@ public:
         setSceneRect({{}, size});
         m_dataArea = m_rowsArea.adjusted(m_columns.nameWidth + columnGap, 0,
                                          -m_columns.noteWidth - columnGap, 0);
-        fill();
+        refresh();
     }
 
     int lackingHeight() const override { return m_lackingHeight; }
     QRectF dataArea() const override { return m_dataArea; }
 
     QPicture record() override {
+        fill();
         QPicture picture;
         QPainter painter(&picture);
         drawBackground(&painter, sceneRect());
@@ -185,14 +186,14 @@ public:
         const QSignalBlocker quiet(m_scroll);
         m_scroll->setValue(
             zoom ? static_cast<int>(std::clamp<double>(zoom->top, 0, m_scroll->maximum())) : 0);
-        fill();
+        refresh();
     }
 
     void zoomAbout(QPointF /*point*/, double factor) override {
         m_magnification = m_magnification * factor < 1.001
                               ? 1
                               : std::min(m_magnification * factor, mostMagnification);
-        fill();
+        refresh();
     }
 
     void pan(QPoint steps) override { m_scroll->setValue(m_scroll->value() + steps.y()); }
@@ -203,6 +204,11 @@ public:
     }
 
 protected:
+    void showEvent(QShowEvent* event) override {
+        QGraphicsView::showEvent(event);
+        fill();
+    }
+
     void wheelEvent(QWheelEvent* event) override {
         if (m_scroll->maximum() > 0 && !event->modifiers().testFlag(Qt::ControlModifier)) {
             static_cast<QObject*>(m_scroll)->event(event);
@@ -234,6 +240,14 @@ protected:
     }
 
 private:
+    /// A hidden figure is filled when it is shown or recorded.
+    void refresh() {
+        if (isVisible()) {
+            fill();
+        }
+        m_zoomed();
+    }
+
     void fill() {
         m_hovered = nullptr;
         // An axis that is removed from a chart stays in its scene until the event loop runs.
@@ -259,7 +273,6 @@ private:
         m_chart->layout()->invalidate();
         m_chart->layout()->activate();
         scene()->update();
-        m_zoomed();
     }
 
     QAbstractBarSeries* seriesOf(std::size_t index) {

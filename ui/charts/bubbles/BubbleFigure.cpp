@@ -114,6 +114,8 @@ public:
     }
 
     QPicture record() override {
+        // The marks are in place, and toPainter() lays out again.
+        const QSignalBlocker quiet(this);
         QPicture picture;
         QCPPainter painter(&picture);
         painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNonCosmetic);
@@ -153,7 +155,7 @@ public:
         for (const auto& pane : m_panes) {
             pane.bubbles->setSelection(selection);
         }
-        replot();
+        refresh();
     }
 
     std::optional<Viewport> zoom() const override {
@@ -168,14 +170,14 @@ public:
         const auto shown = zoom.value_or(m_whole.value());
         setPlaces(*m_panes.front().x, {shown.left, shown.right});
         setPlaces(*m_panes.front().y, {shown.bottom, shown.top});
-        replot();
+        refresh();
     }
 
     void zoomAbout(QPointF point, double factor) override {
         const auto& main = m_panes.front();
         main.x->scaleRange(1 / factor, main.x->pixelToCoord(point.x()));
         main.y->scaleRange(1 / factor, main.y->pixelToCoord(point.y()));
-        replot();
+        refresh();
     }
 
     void pan(QPoint steps) override {
@@ -184,10 +186,12 @@ public:
         };
         move(*m_panes.front().x, steps.x());
         move(*m_panes.front().y, -steps.y());
-        replot();
+        refresh();
     }
 
 protected:
+    void showEvent(QShowEvent* /*event*/) override { replot(); }
+
     void paintEvent(QPaintEvent* event) override {
         QCustomPlot::paintEvent(event);
         QPainter painter(this);
@@ -245,6 +249,17 @@ private:
         m_colourScale->setRangeZoom(false);
         m_colourScale->setMinimumMargins({});
         styleFrame(*m_colourScale->axis()->axisRect(), m_style);
+    }
+
+    /// A hidden figure is painted when it is shown or recorded.
+    void refresh() {
+        if (isVisible()) {
+            replot();
+        } else {
+            keepInside();
+            updateLayout();
+            m_zoomed();
+        }
     }
 
     void fitAxes() {

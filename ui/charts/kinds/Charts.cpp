@@ -1,5 +1,6 @@
 #include "ui/charts/kinds/Charts.h"
 
+#include "model/base/Utf8.h"
 #include "ui/charts/kinds/RunCaptions.h"
 
 #include <algorithm>
@@ -21,13 +22,13 @@ extern const Chart changesChart;
 namespace {
 
 void applyEdits(const FigureEdits& edits, ChartData& data) {
-    data.title = edits.title.value_or(data.title);
+    data.title = printableUtf8(edits.title.value_or(data.title));
     if (edits.caption) {
-        data.notes = {*edits.caption};
+        data.notes = {printableUtf8(*edits.caption)};
     }
     for (auto& item : data.items) {
         if (const auto name = edits.names.find(item.label); name != edits.names.end()) {
-            item.label = name->second;
+            item.label = printableUtf8(name->second);
         }
     }
 }

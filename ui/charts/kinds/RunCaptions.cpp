@@ -3,6 +3,7 @@
 #include "model/analysis/ShellCommands.h"
 #include "model/analysis/Subset.h"
 #include "model/analysis/Wording.h"
+#include "model/base/Utf8.h"
 #include "model/profile/metrics/Catalogue.h"
 #include "ui/look/ChartColours.h"
 
@@ -47,6 +48,7 @@ std::vector<const Run*> runsOf(const ChartInput& input) {
 
 std::vector<std::string> runLabelsOf(const ChartInput& input) {
     auto labels = input.edits.runLabels;
+    std::ranges::transform(labels, labels.begin(), printableUtf8);
     const auto runs = runsOf(input);
     while (labels.size() < runs.size()) {
         labels.push_back(runs[labels.size()]->label());
