@@ -1,6 +1,7 @@
 #include "app/InputOptions.h"
 
 #include "app/Console.h"
+#include "model/analysis/Grouping.h"
 #include "model/base/Units.h"
 #include "model/import/shared/text/Spelling.h"
 
@@ -42,7 +43,8 @@ void InputOptions::addTo(Command& command) {
           "MARK",
           "The decimal mark, where a text file does not settle it",
           &decimalMark,
-          {"point", "comma"}}});
+          {"point", "comma"}},
+         {"--step", "PATTERN", "Take the ranges whose name matches for the steps", &stepPattern}});
 }
 
 RunSource InputOptions::sourceOf(const std::string& path) const {
@@ -52,7 +54,8 @@ RunSource InputOptions::sourceOf(const std::string& path) const {
              .decimalMark = decimalMark.empty()      ? DecimalMark::Detect
                             : decimalMark == "point" ? DecimalMark::Point
                                                      : DecimalMark::Comma,
-             .keepSpareCounters = keepSpareCounters}};
+             .keepSpareCounters = keepSpareCounters},
+            stepPattern};
 }
 
 std::vector<RunSource> InputOptions::sourcesOf(const std::vector<std::string>& paths) const {
@@ -112,6 +115,14 @@ Result<KernelPairs> PairOptions::value() const {
     return result;
 }
 
+std::vector<std::string> groupChoices() {
+    std::vector<std::string> ids;
+    for (const auto& grouping : groupings()) {
+        ids.emplace_back(grouping.id);
+    }
+    return ids;
+}
+
 std::size_t rowLimit(std::optional<std::size_t> top, std::size_t fallback) {
     return top == 0U ? std::numeric_limits<std::size_t>::max() : top.value_or(fallback);
 }
@@ -130,6 +141,8 @@ void FilterOptions::addTo(Command& command) {
     command.options.insert(
         command.options.end(),
         {{"--kernel", "REGEX", "Only kernels whose name matches", &filter.kernelRegex},
+         {"--exclude", "REGEX", "Leave out kernels whose name matches", &excluded},
+         {"--rank", "N", "Only this rank of a job, or this GPU", &rank},
          {"--range", "NAME", "Only launches inside this NVTX range", &filter.range},
          {"--operator", "NAME", "Only launches of this PyTorch operator", &filter.op},
          {"--category", "NAME", "Only kernels of this category", &category, categories}});
@@ -138,6 +151,12 @@ void FilterOptions::addTo(Command& command) {
 Filter FilterOptions::value() const {
     auto result = filter;
     result.category = categoryFromId(category);
+    for (const auto& regex : excluded) {
+        result.excludeRegex += (result.excludeRegex.empty() ? "" : "|") + regex;
+    }
+    if (rank) {
+        result.rank = std::min<std::size_t>(*rank, none);
+    }
     return result;
 }
 

@@ -9,11 +9,12 @@
 
 namespace rafter {
 
-/// How profiles are read: --counters, --no-repair and --decimal.
+/// How profiles are read: --counters, --no-repair, --decimal and --step.
 struct InputOptions {
     std::string countersFile;
     bool noRepair = false;
     std::string decimalMark;
+    std::string stepPattern;
     bool keepSpareCounters = true; ///< For the command to set; it is no option.
 
     void addTo(Command& command);
@@ -32,10 +33,12 @@ struct InputOptions {
     OutputGuard guard(const std::vector<std::string>& profiles) const;
 };
 
-/// Which launches count: --kernel, --range, --operator and --category.
+/// Which launches count: --kernel, --exclude, --range, --operator, --category and --rank.
 struct FilterOptions {
     Filter filter;
     std::string category;
+    std::vector<std::string> excluded;
+    std::optional<std::size_t> rank;
 
     void addTo(Command& command);
     Filter value() const;
@@ -63,9 +66,7 @@ struct PeakOptions {
 };
 
 /// What --by takes.
-inline std::vector<std::string> groupChoices() {
-    return {"kernel", "config", "launch", "category", "range", "operator"};
-}
+std::vector<std::string> groupChoices();
 
 /// --format if it was given, or else the one that the output's suffix names, or else "table".
 std::string formatFor(const std::string& given, const std::string& output);

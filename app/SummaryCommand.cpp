@@ -79,7 +79,13 @@ Result<ExitCode> summariseFile(const SummaryOptions& options) {
                        .grouping = groupEntries(**run, *entries, *groupByFromId(options.by)),
                        .top =
                            rowLimit(options.top, options.isForPeople() ? rowsForPeople : everyRow),
-                       .allCounters = options.allCounters};
+                       .allCounters = options.allCounters,
+                       .filter = options.filter.value()};
+    if (const auto& by = info(listing.grouping.by);
+        by.by > GroupBy::Operator && !canGroupBy(**run, by.by)) {
+        return fail("it ties no launch to a " + std::string(by.id), std::string(by.needs),
+                    options.file);
+    }
     for (const auto& name : options.metrics) {
         const auto quantity = Quantity::find(**run, name);
         if (!quantity) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace rafter {
 namespace {
@@ -17,26 +18,65 @@ bool hasCapital(std::string_view pattern) {
     return false;
 }
 
-Result<std::vector<char>> kernelsThatPass(const Profile& profile, const Filter& filter) {
+/// By kernel. An empty expression gives `ifEmpty` for all.
+Result<std::vector<char>> kernelsMatching(const Profile& profile, const std::string& regex,
+                                          bool ifEmpty) {
     RE2::Options options;
     options.set_log_errors(false);
-    options.set_case_sensitive(hasCapital(filter.kernelRegex));
-    const RE2 pattern(filter.kernelRegex, options);
+    options.set_case_sensitive(hasCapital(regex));
+    const RE2 pattern(regex, options);
     if (!pattern.ok()) {
         return fail("the kernel filter is not a regular expression: " + pattern.error(),
                     "Put a backslash before ( [ * + or ? to match that character.");
     }
-    std::vector<char> passes;
-    passes.reserve(profile.kernels.size());
+    std::vector<char> matches;
+    matches.reserve(profile.kernels.size());
     for (const auto& kernel : profile.kernels) {
         // A short name as it is printed also selects its kernel, whatever brackets it holds.
-        const bool named = filter.kernelRegex.empty() || kernel.shortName == filter.kernelRegex ||
-                           RE2::PartialMatch(kernel.shortName, pattern) ||
-                           RE2::PartialMatch(kernel.name, pattern);
-        passes.push_back(static_cast<char>(named && filter.category.value_or(kernel.category) ==
-                                                        kernel.category));
+        matches.push_back(
+            static_cast<char>(regex.empty() ? ifEmpty
+                                            : kernel.shortName == regex ||
+                                                  RE2::PartialMatch(kernel.shortName, pattern) ||
+                                                  RE2::PartialMatch(kernel.name, pattern)));
+    }
+    return matches;
+}
+
+Result<std::vector<char>> kernelsThatPass(const Profile& profile, const Filter& filter) {
+    auto passes = kernelsMatching(profile, filter.kernelRegex, true);
+    auto excluded = kernelsMatching(profile, filter.excludeRegex, false);
+    if (!passes || !excluded) {
+        return passes ? std::move(excluded) : std::move(passes);
+    }
+    for (std::size_t kernel = 0; kernel < passes->size(); ++kernel) {
+        const auto category = profile.kernels[kernel].category;
+        if ((*excluded)[kernel] != 0 || filter.category.value_or(category) != category) {
+            (*passes)[kernel] = 0;
+        }
     }
     return passes;
+}
+
+Result<void> checkScope(const Run& run, const Filter& filter) {
+    const auto& profile = run.profile();
+    std::set<std::uint32_t> ranks;
+    for (std::size_t device = 0; device < profile.devices.size(); ++device) {
+        ranks.insert(profile.rankOf(static_cast<std::uint16_t>(device)));
+    }
+    if (filter.rank && !ranks.contains(*filter.rank)) {
+        return fail("there is no rank " + std::to_string(*filter.rank),
+                    "Its ranks go from " + std::to_string(*ranks.begin()) + " to " +
+                        std::to_string(*ranks.rbegin()) + '.',
+                    run.label());
+    }
+    return {};
+}
+
+bool isInScope(const Profile& profile, std::uint32_t entry, const Scope& scope) {
+    const auto time = scope.window ? profile.timeOf(entry) : Interval();
+    return scope.holds(profile, profile.launches.device[entry]) &&
+           (!scope.window || (time.isWhole() && time.endNs >= scope.window->startNs &&
+                              time.startNs <= scope.window->endNs));
 }
 
 bool pathEndsWith(const Profile& profile, std::uint32_t range, std::string_view path) {
@@ -88,6 +128,10 @@ Result<std::vector<std::uint32_t>> selectEntries(const Run& run, const Filter& f
     if (!kernels || !ranges) {
         return tl::unexpected(kernels ? ranges.error() : kernels.error());
     }
+    if (const auto checked = checkScope(run, filter); !checked) {
+        return tl::unexpected(checked.error());
+    }
+    const auto scope = filter.scope();
     const auto op = profile.operators.find(filter.op);
     if (!filter.op.empty() && op == none) {
         return fail("there is no operator \"" + filter.op + '"',
@@ -97,13 +141,17 @@ Result<std::vector<std::uint32_t>> selectEntries(const Run& run, const Filter& f
     const auto& launches = profile.launches;
     for (std::uint32_t entry = 0; entry < launches.size(); ++entry) {
         const auto range = launches.range[entry];
-        if ((*kernels)[launches.kernel[entry]] != 0 &&
+        if ((*kernels)[launches.kernel[entry]] != 0 && isInScope(profile, entry, scope) &&
             (filter.op.empty() || launches.op[entry] == op) &&
             (filter.range.empty() || (range != none && (*ranges)[range] != 0))) {
             entries.push_back(entry);
         }
     }
     return entries;
+}
+
+std::string alsoMatching(const std::string& regex, const std::string& name) {
+    return regex + (regex.empty() ? "^" : "|^") + RE2::QuoteMeta(name) + '$';
 }
 
 std::vector<std::uint32_t> allEntries(const Run& run) {

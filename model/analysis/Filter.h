@@ -14,6 +14,17 @@ struct Filter {
     std::string op; ///< An operator's name: "aten::mm".
     std::optional<Category> category;
 
+    std::string excludeRegex; ///< Like `kernelRegex`, for the kernels to leave out.
+    std::optional<std::uint32_t> rank;
+    std::optional<Interval> window; ///< Launches that overlap it pass.
+
+    /// Whether it picks kernels. Idle time, copies and API calls cannot follow such a filter.
+    bool picksKernels() const {
+        return !kernelRegex.empty() || !range.empty() || !op.empty() || category;
+    }
+    /// The part of the filter that they do follow.
+    Scope scope() const { return {rank, window}; }
+
     bool operator==(const Filter&) const = default;
 };
 
@@ -22,5 +33,8 @@ struct Filter {
 Result<std::vector<std::uint32_t>> selectEntries(const Run& run, const Filter& filter);
 
 std::vector<std::uint32_t> allEntries(const Run& run);
+
+/// `regex` widened so that it also matches the kernel with exactly this name.
+std::string alsoMatching(const std::string& regex, const std::string& name);
 
 } // namespace rafter

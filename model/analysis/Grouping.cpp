@@ -8,19 +8,41 @@
 namespace rafter {
 namespace {
 
-constexpr std::array<std::string_view, 6> ids{"kernel",   "config", "launch",
-                                              "category", "range",  "operator"};
+constexpr std::string_view needsStacks = "Record with torch.profiler's with_stack=True.";
+constexpr auto groupingInfos = std::to_array<GroupByInfo>({
+    {GroupBy::Kernel, "kernel", "Kernel", "Kernel", "Kernels"},
+    {GroupBy::Config, "config", "Configuration", "Kernel", "Launch configurations"},
+    {GroupBy::Launch, "launch", "Launch", "Kernel", "Launches"},
+    {GroupBy::Category, "category", "Category", "Category", "Categories"},
+    {GroupBy::Range, "range", "Range", "Range", "Ranges, in GPU time",
+     "Mark the program with NVTX ranges."},
+    {GroupBy::Operator, "operator", "Operator", "Operator", "Operators",
+     "Record with torch.profiler."},
+    {GroupBy::Module, "module", "Module", "Module", "Modules", needsStacks},
+    {GroupBy::Function, "function", "Python function", "Function", "Python functions", needsStacks},
+    {GroupBy::Shape, "shape", "Shape", "Operator and shapes", "Operators by shape",
+     "Record with torch.profiler's record_shapes=True."},
+    {GroupBy::Step, "step", "Step", "Step", "Steps",
+     "Put each step in a range, and name it with --step."},
+});
 
-std::uint32_t keyOf(const Profile& profile, std::uint32_t entry, GroupBy by) {
+/// The key of each launch; for a category, its kernel. Empty if no launch has one.
+const std::vector<std::uint32_t>& keysOf(const Run& run, GroupBy by) {
     switch (by) {
-    case GroupBy::Category:
-        return static_cast<std::uint32_t>(profile.kernels[profile.launches.kernel[entry]].category);
     case GroupBy::Range:
-        return profile.launches.range[entry];
+        return run.profile().launches.range;
     case GroupBy::Operator:
-        return profile.launches.op[entry];
+        return run.profile().launches.op;
+    case GroupBy::Module:
+        return run.operators().moduleOfLaunch;
+    case GroupBy::Function:
+        return run.operators().functionOfLaunch;
+    case GroupBy::Shape:
+        return run.operators().shapeOfLaunch;
+    case GroupBy::Step:
+        return run.stepIndex().ofLaunch;
     default:
-        return profile.launches.kernel[entry];
+        return run.profile().launches.kernel;
     }
 }
 
@@ -134,14 +156,26 @@ void sortLongestFirst(std::vector<Group>& groups) {
 
 } // namespace
 
+std::span<const GroupByInfo> groupings() {
+    return groupingInfos;
+}
+
+const GroupByInfo& info(GroupBy by) {
+    return groupingInfos[static_cast<std::size_t>(by)];
+}
+
+bool canGroupBy(const Run& run, GroupBy by) {
+    return info(by).needs.empty() ||
+           std::ranges::any_of(keysOf(run, by), [](std::uint32_t key) { return key != none; });
+}
+
 std::string_view groupById(GroupBy by) {
-    return ids[static_cast<std::size_t>(by)];
+    return info(by).id;
 }
 
 std::optional<GroupBy> groupByFromId(std::string_view id) {
-    const auto* found = std::ranges::find(ids, id);
-    return found == ids.end() ? std::nullopt
-                              : std::optional(static_cast<GroupBy>(found - ids.begin()));
+    const auto* found = std::ranges::find(groupingInfos, id, &GroupByInfo::id);
+    return found == groupingInfos.end() ? std::nullopt : std::optional(found->by);
 }
 
 Grouping groupEntries(const Run& run, Entries entries, GroupBy by) {
@@ -151,8 +185,12 @@ Grouping groupEntries(const Run& run, Entries entries, GroupBy by) {
     std::vector<std::uint32_t> groupOfEntry;
     groupOfEntry.reserve(entries.size());
     const bool oneDevice = profile.devices.size() == 1;
+    const auto& keys = keysOf(run, by);
     for (const auto entry : entries) {
-        const auto key = keyOf(profile, entry, by);
+        const auto key = keys.empty() ? none
+                         : by == GroupBy::Category
+                             ? static_cast<std::uint32_t>(profile.kernels[keys[entry]].category)
+                             : keys[entry];
         const auto model = run.model(oneDevice ? 0 : profile.launches.device[entry]);
         if (by == GroupBy::Launch) {
             groupOfEntry.push_back(static_cast<std::uint32_t>(grouping.groups.size()));
@@ -172,13 +210,24 @@ Grouping groupEntries(const Run& run, Entries entries, GroupBy by) {
 
 std::string groupName(const Run& run, GroupBy by, const Group& group) {
     const auto& profile = run.profile();
+    if (group.key == none) {
+        return "(no " + std::string(info(by).id) + ')';
+    }
     switch (by) {
     case GroupBy::Category:
         return std::string(categoryId(static_cast<Category>(group.key)));
     case GroupBy::Range:
-        return group.key == none ? "(no range)" : profile.rangePath(group.key);
+        return profile.rangePath(group.key);
     case GroupBy::Operator:
-        return group.key == none ? "(no operator)" : profile.operators[group.key];
+        return profile.operators[group.key];
+    case GroupBy::Module:
+        return run.operators().modules[group.key];
+    case GroupBy::Function:
+        return run.operators().functions[group.key];
+    case GroupBy::Shape:
+        return run.operators().shapes[group.key].op + ' ' + run.operators().shapes[group.key].text;
+    case GroupBy::Step:
+        return run.stepIndex().names[group.key];
     default:
         return profile.kernels[group.key].name;
     }

@@ -2,23 +2,52 @@
 
 #include "model/analysis/Run.h"
 
+#include <array>
+
 namespace rafter {
 
-enum class GroupBy { Kernel, Config, Launch, Category, Range, Operator };
+enum class GroupBy {
+    Kernel,
+    Config,
+    Launch,
+    Category,
+    Range,
+    Operator,
+    Module,
+    Function,
+    Shape,
+    Step
+};
+
+struct GroupByInfo {
+    GroupBy by;
+    std::string_view id;      ///< On the command line and in JSON.
+    std::string_view label;   ///< In a menu.
+    std::string_view subject; ///< The title of the first column.
+    std::string_view plural;  ///< The title of a table.
+    std::string_view needs;   ///< How to get a profile that can be grouped so; empty if all can.
+};
+
+/// In the order of the enumeration.
+std::span<const GroupByInfo> groupings();
+const GroupByInfo& info(GroupBy by);
+
+/// Whether the run has anything to group by in this way.
+bool canGroupBy(const Run& run, GroupBy by);
 
 /// Whether each group holds the launches of one kernel.
 constexpr bool isOfKernels(GroupBy by) {
     return by == GroupBy::Kernel || by == GroupBy::Config || by == GroupBy::Launch;
 }
 
-/// "kernel", "config", "launch", "category", "range", "operator".
 std::string_view groupById(GroupBy by);
 std::optional<GroupBy> groupByFromId(std::string_view id);
 
 /// A row of the table before its metrics are aggregated; small, since there may be millions.
 struct Group {
-    /// By kernel, configuration or launch: the kernel. Otherwise the Category, the range or the
-    /// operator, with `none` for the launches outside any.
+    /// By kernel, configuration or launch: the kernel. Otherwise the Category, or an index into
+    /// the ranges, the operators, Run::operators() or the steps, with `none` for the launches
+    /// outside any.
     std::uint32_t key = none;
     std::uint32_t parent = none; ///< By range: the group of the enclosing range.
     std::uint32_t begin = 0;

@@ -10,14 +10,14 @@ namespace rafter {
 namespace {
 
 /// Tools disagree on registers and shared memory, and some give only the total sizes.
-using Shape = std::pair<double, double>;
+using LaunchSize = std::pair<double, double>;
 
-std::optional<Shape> shapeOf(const Profile& profile, std::size_t entry) {
+std::optional<LaunchSize> shapeOf(const Profile& profile, std::size_t entry) {
     const auto index = profile.launches.config[entry];
     if (index == none || !profile.configs[index].grid || !profile.configs[index].block) {
         return std::nullopt;
     }
-    return Shape{volume(*profile.configs[index].grid), volume(*profile.configs[index].block)};
+    return LaunchSize{volume(*profile.configs[index].grid), volume(*profile.configs[index].block)};
 }
 
 /// The counter rows of one kernel's launches of one shape.
@@ -26,11 +26,11 @@ struct Rows {
     std::size_t turn = 0;
 };
 
-using Measured = std::map<std::optional<Shape>, Rows>;
+using Measured = std::map<std::optional<LaunchSize>, Rows>;
 
 /// Hands out the measured launches of a shape in turn: a program that repeats a step launches them
 /// in the order in which they were measured.
-std::uint32_t nextRow(Measured& measured, std::optional<Shape> shape) {
+std::uint32_t nextRow(Measured& measured, std::optional<LaunchSize> shape) {
     auto found = measured.find(shape);
     if (found == measured.end() && (!shape || measured.contains(std::nullopt)) &&
         measured.size() == 1) {

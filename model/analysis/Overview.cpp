@@ -2,83 +2,27 @@
 
 #include "model/analysis/Aggregate.h"
 #include "model/analysis/Filter.h"
+#include "model/analysis/Subset.h"
 #include "model/analysis/metrics/Thresholds.h"
-#include "model/base/SortMostlySorted.h"
 
 #include <algorithm>
 
 namespace rafter {
-namespace {
 
-struct Interval {
-    double startNs;
-    double endNs;
-};
-
-void addActivity(Activity& activity, std::vector<Interval>& intervals) {
-    if (intervals.empty()) {
-        return;
-    }
-    sortMostlySorted(intervals, &Interval::startNs);
-    double reachedNs = intervals.front().startNs;
-    for (const auto& [startNs, endNs] : intervals) {
-        const double gapNs = startNs - reachedNs;
-        activity.shortGapsNs += std::clamp(gapNs, 0.0, thresholds::launchGapNs);
-        activity.busyNs += std::max(0.0, endNs - std::max(startNs, reachedNs));
-        reachedNs = std::max(reachedNs, endNs);
-    }
-    activity.spanNs += reachedNs - intervals.front().startNs;
-}
-
-/// Over the kernels' own values, so that it follows from the table, and survives a summary CSV.
-std::optional<double> timeWeighted(const Run& run, const Grouping& kernels, Metric metric) {
-    double sum = 0;
-    double weightNs = 0;
-    for (const auto& group : kernels.groups) {
-        const auto value = aggregateMetric(run, kernels.entries(group), metric);
-        if (const auto product = known(value.value_or(missing) * group.durationNs)) {
-            sum += *product;
-            weightNs += group.durationNs;
+double modelledPct(const Run& run, Entries entries) {
+    const auto& operators = run.operators();
+    double modelledNs = 0;
+    for (const auto entry : operators.shapeOfLaunch.empty() ? Entries() : entries) {
+        if (const auto shape = operators.shapeOfLaunch[entry];
+            shape != none && operators.shapes[shape].work) {
+            modelledNs += known(run.profile().launches.durationNs[entry]).value_or(0);
         }
     }
-    return weightNs > 0 ? sum / weightNs : aggregateMetric(run, kernels.order, metric);
+    return known(100 * modelledNs / totalDurationNs(run.profile(), entries).value_or(missing))
+        .value_or(0);
 }
 
-} // namespace
-
-std::optional<Activity> activityOf(const Profile& profile) {
-    const auto& launches = profile.launches;
-    const auto timing = profile.capture.timing();
-    if (launches.empty() || timing == Timing::Replayed || timing == Timing::Mixed ||
-        profile.has(Caveat::Filtered) ||
-        std::ranges::count(launches.startNs, noTime) > 0) {
-        return std::nullopt;
-    }
-    std::vector<std::vector<Interval>> byDevice(profile.devices.size());
-    byDevice[launches.device[0]].reserve((launches.size() + profile.transfers.size()) /
-                                         byDevice.size());
-    const auto add = [&](std::uint16_t device, std::int64_t startNs, double durationNs) {
-        if (startNs != noTime && known(durationNs) && device < byDevice.size()) {
-            // Times since 1970 have more digits than a double, so count from the first launch.
-            const auto offsetNs =
-                static_cast<double>(static_cast<long double>(startNs) - launches.startNs[0]);
-            byDevice[device].push_back({offsetNs, offsetNs + durationNs});
-        }
-    };
-    for (std::size_t entry = 0; entry < launches.size(); ++entry) {
-        add(launches.device[entry], launches.startNs[entry], launches.durationNs[entry]);
-    }
-    for (const auto& transfer : profile.transfers) {
-        add(transfer.device, transfer.startNs, transfer.durationNs);
-    }
-    Activity activity;
-    for (auto& intervals : byDevice) {
-        addActivity(activity, intervals);
-    }
-    return activity.spanNs > 0 ? std::optional(activity) : std::nullopt;
-}
-
-Overview overviewOf(const Run& run, Entries entries) {
+Overview overviewOf(const Run& run, Entries entries, const Filter& filter) {
     const auto& profile = run.profile();
     const auto& launches = profile.launches;
     Overview overview;
@@ -101,20 +45,31 @@ Overview overviewOf(const Run& run, Entries entries) {
             joinedNs > 0 ? std::optional(100 * joinedNs / *overview.durationNs) : std::nullopt;
     }
     if (run.hasCounters()) {
-        const auto kernels = groupEntries(run, entries, GroupBy::Kernel);
-        overview.tensorActivePct = timeWeighted(run, kernels, Metric::TensorActivePct);
-        overview.occupancyPct = timeWeighted(run, kernels, Metric::OccupancyPct);
+        overview.tensorActivePct = aggregateMetric(run, entries, Metric::TensorActivePct);
+        overview.occupancyPct = aggregateMetric(run, entries, Metric::OccupancyPct);
     }
-    overview.activity = activityOf(profile);
+    overview.activity = run.activityIn(filter.scope());
+    overview.activityFollowsFilter =
+        isWholeRun(run, entries) ||
+        (filter.scope() != Scope() && !filter.picksKernels() && filter.excludeRegex.empty());
+    if (run.activity()) {
+        overview.steps = describeSteps(profile, run.stepIndex(), entries);
+    }
     return overview;
 }
 
-std::vector<TransferTotal> transferTotals(const Profile& profile) {
+std::vector<TransferTotal> transferTotals(const Profile& profile, const Scope& scope) {
     std::map<TransferKind, TransferTotal> byKind;
     const auto add = [](std::optional<double>& total, double value) {
         total = known(value) ? total.value_or(0) + value : total;
     };
     for (const auto& transfer : profile.transfers) {
+        const auto time = Interval::lasting(transfer.startNs, transfer.durationNs);
+        if (!scope.holds(profile, transfer.device) ||
+            (scope.window &&
+             (time.endNs < scope.window->startNs || time.startNs > scope.window->endNs))) {
+            continue;
+        }
         auto& total = byKind[transfer.kind];
         total.kind = transfer.kind;
         total.count += transfer.count;
@@ -131,7 +86,16 @@ std::vector<TransferTotal> transferTotals(const Profile& profile) {
     return totals;
 }
 
-std::vector<ApiTotal> apiTotals(const Profile& profile) {
+std::vector<ApiTotal> apiTotals(const Profile& profile, const Scope& scope) {
+    if (scope != Scope() && !profile.timeline.empty()) {
+        const auto& launches = profile.launches;
+        const auto first = std::ranges::find_if(
+            launches.device, [&](std::uint16_t device) { return scope.holds(profile, device); });
+        return callTotals(profile.timeline, scope.window,
+                          scope.rank && first != launches.device.end()
+                              ? std::optional(launches.process[first - launches.device.begin()])
+                              : std::nullopt);
+    }
     auto totals = profile.apiTotals;
     std::ranges::stable_sort(totals, std::greater(), &ApiTotal::totalNs);
     return totals;

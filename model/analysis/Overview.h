@@ -1,18 +1,9 @@
 #pragma once
 
+#include "model/analysis/Filter.h"
 #include "model/analysis/Summary.h"
 
 namespace rafter {
-
-/// How much of the time between the first GPU operation and the last one the GPU worked. Summed
-/// over GPUs; overlapping kernels and copies count once.
-struct Activity {
-    double spanNs = 0;
-    double busyNs = 0;
-    double shortGapsNs = 0; ///< The idle time in gaps that launching alone can explain.
-
-    double idleNs() const { return spanNs - busyNs; }
-};
 
 /// The copies or memsets of one kind.
 struct TransferTotal {
@@ -29,23 +20,28 @@ struct Overview {
     std::size_t kernels = 0;
     std::optional<double> durationNs;
     std::optional<double> matmulNs;
-    std::optional<double> tensorActivePct; ///< Weighted by time.
-    std::optional<double> occupancyPct;    ///< Weighted by time.
-    /// Of the whole run, and only where its timeline is undisturbed by replay.
-    std::optional<Activity> activity;
+    std::optional<double> tensorActivePct;
+    std::optional<double> occupancyPct;
+    /// Of the filter's scope, and only where the timeline is undisturbed by replay. May be null.
+    std::shared_ptr<const Activity> activity;
+    /// False if the activity also holds kernels that the filter leaves out. A header must say so.
+    bool activityFollowsFilter = true;
+    Steps steps;
     /// The share of the time whose counters come from another file.
     std::optional<double> joinedPct;
 };
 
-Overview overviewOf(const Run& run, Entries entries);
+/// `entries` are those that pass `filter`.
+Overview overviewOf(const Run& run, Entries entries, const Filter& filter = {});
 
-std::optional<Activity> activityOf(const Profile& profile);
+/// The share of these launches' time whose operators have a model from their shapes.
+double modelledPct(const Run& run, Entries entries);
 
 /// Longest first.
-std::vector<TransferTotal> transferTotals(const Profile& profile);
+std::vector<TransferTotal> transferTotals(const Profile& profile, const Scope& scope = {});
 
 /// Longest first.
-std::vector<ApiTotal> apiTotals(const Profile& profile);
+std::vector<ApiTotal> apiTotals(const Profile& profile, const Scope& scope = {});
 
 /// The name in JSON: "host_to_device".
 std::string_view transferKindId(TransferKind kind);

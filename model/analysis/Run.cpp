@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <functional>
 #include <future>
+#include <mutex>
 #include <thread>
 
 namespace rafter {
@@ -48,6 +49,20 @@ void inParallel(std::size_t count, const std::function<void(std::size_t)>& work)
     }
 }
 
+template <typename Value>
+class OnDemand {
+public:
+    template <typename Make>
+    const Value& get(const Make& make) {
+        std::call_once(m_made, [&] { m_value = make(); });
+        return m_value;
+    }
+
+private:
+    std::once_flag m_made;
+    Value m_value;
+};
+
 using VariantKey = std::array<std::uint32_t, 3>;
 
 struct VariantHash {
@@ -58,8 +73,59 @@ struct VariantHash {
 
 } // namespace
 
+struct Run::Derived {
+    OnDemand<std::optional<Activity>> activity;
+    OnDemand<Overlap> overlap;
+    OnDemand<StepIndex> stepIndex;
+    OnDemand<Operators> operators;
+    OnDemand<Ranks> ranks;
+};
+
+const std::optional<Activity>& Run::activity() const {
+    return m_derived->activity.get([this] { return activityOf(m_profile); });
+}
+
+const Overlap& Run::overlap() const {
+    return m_derived->overlap.get([this] { return overlapOf(m_profile); });
+}
+
+const StepIndex& Run::stepIndex() const {
+    return m_derived->stepIndex.get([this] { return findSteps(m_profile); });
+}
+
+const Operators& Run::operators() const {
+    return m_derived->operators.get([this] { return findOperators(m_profile); });
+}
+
+const Ranks& Run::ranks() const {
+    return m_derived->ranks.get(
+        [this] { return activity() ? compareRanks(m_profile, *activity()) : Ranks(); });
+}
+
+std::shared_ptr<const Activity> Run::activityIn(const Scope& scope) const {
+    if (scope == Scope()) {
+        return activity() ? std::shared_ptr<const Activity>(m_derived, &*activity()) : nullptr;
+    }
+    auto part = activityOf(m_profile, scope);
+    return part ? std::make_shared<const Activity>(std::move(*part)) : nullptr;
+}
+
+double Run::addedNs(Entries entries) const {
+    const auto& hiddenNs = overlap().hiddenNs;
+    double totalNs = 0;
+    bool timed = false;
+    for (const auto entry : entries) {
+        if (const auto durationNs = known(m_profile.launches.durationNs[entry])) {
+            totalNs += std::max(0.0, *durationNs - (hiddenNs.empty() ? 0 : hiddenNs[entry]));
+            timed = true;
+        }
+    }
+    return timed ? totalNs : missing;
+}
+
 Run::Run(Profile profile, std::string label)
-    : m_profile(std::move(profile)), m_label(std::move(label)) {
+    : m_profile(std::move(profile)), m_label(std::move(label)),
+      m_derived(std::make_shared<Derived>()) {
     const auto& devices = m_profile.devices;
     for (const auto& device : devices) {
         const auto first = std::ranges::find_if(
@@ -103,7 +169,7 @@ void Run::resolveVariants() {
     m_variants.resize(firstEntries.size());
     inParallel(firstEntries.size(), [&](std::size_t variant) {
         const auto entry = firstEntries[variant];
-        const auto& device = m_profile.devices[model(launches.device[entry])];
+        const auto device = m_profile.deviceFor(entry);
         const double meanNs = launches.durationNs[entry] /
                               static_cast<double>(m_profile.launchCount(entry).value_or(1));
         if (const auto row = launches.counterRow[entry]; row != none) {

@@ -1,5 +1,9 @@
 #pragma once
 
+#include "model/analysis/timeline/Operators.h"
+#include "model/analysis/timeline/Overlap.h"
+#include "model/analysis/timeline/Ranks.h"
+#include "model/analysis/timeline/Steps.h"
 #include "model/profile/Profile.h"
 #include "model/profile/metrics/Metric.h"
 
@@ -41,7 +45,22 @@ public:
     /// The kernel time of the whole run; empty if the source has no durations.
     std::optional<double> durationNs() const { return m_durationNs; }
 
+    // Each of these is worked out when it is first asked for.
+    const std::optional<Activity>& activity() const;
+    const Overlap& overlap() const;
+    const StepIndex& stepIndex() const;
+    const Operators& operators() const;
+    const Ranks& ranks() const;
+
+    /// Null where the run has no undisturbed timeline.
+    std::shared_ptr<const Activity> activityIn(const Scope& scope) const;
+
+    /// The time by which these launches lengthen the run; see Overlap. Missing without durations.
+    double addedNs(Entries entries) const;
+
 private:
+    struct Derived;
+
     void resolveVariants();
 
     Profile m_profile;
@@ -52,6 +71,7 @@ private:
     std::bitset<metricCount> m_present;
     std::string m_deviceLabel;
     std::optional<double> m_durationNs;
+    std::shared_ptr<Derived> m_derived;
 };
 
 using RunPtr = std::shared_ptr<const Run>;

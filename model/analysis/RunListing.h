@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/Expectation.h"
+#include "model/analysis/Filter.h"
 #include "model/analysis/Subset.h"
 
 namespace rafter {
@@ -16,6 +17,7 @@ struct RunListing {
     std::vector<Quantity> extraColumns;
     bool allCounters = false; ///< JSON only.
     std::vector<ExpectationResult> expectations;
+    Filter filter; ///< The one that chose the entries.
 
     std::size_t rowCount() const { return std::min(top, grouping.groups.size()); }
 

@@ -2,19 +2,13 @@
 
 #include "model/analysis/Aggregate.h"
 #include "model/analysis/TimeByBound.h"
+#include "model/base/Median.h"
 #include "model/profile/Numbering.h"
 
 #include <algorithm>
 
 namespace rafter {
 namespace {
-
-double median(std::vector<double>& values) {
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return values.size() % 2 == 1 ? *middle
-                                  : (*middle + *std::max_element(values.begin(), middle)) / 2;
-}
 
 /// A single launch, seen as a sum of one.
 LaunchSum sumOf(const Profile& profile, std::uint32_t entry) {
@@ -43,6 +37,38 @@ void findLongestConfig(const Profile& profile, Entries entries, Summary& summary
     }
     summary.longestEntry = longest.entry;
     summary.config = shares.size() == 1 ? launches.config[longest.entry] : none;
+}
+
+/// The category with more than half of the time.
+std::optional<Category> leadingCategory(const Run& run, Entries entries) {
+    const auto leader = groupEntries(run, entries, GroupBy::Category).groups.front();
+    return leader.durationNs > totalDurationNs(run.profile(), entries).value_or(missing) / 2
+               ? std::optional(static_cast<Category>(leader.key))
+               : std::nullopt;
+}
+
+/// Counters, where there are any, take precedence over the model.
+void addModelledWork(const Run& run, const Shape& shape, Summary& summary) {
+    using enum Metric;
+    const double share =
+        static_cast<double>(summary.launches.value_or(0)) / static_cast<double>(shape.launches);
+    summary.calls = std::round(share * static_cast<double>(shape.calls));
+    summary.durationNs = known(summary.durationNs.value_or(missing) + share * shape.transferNs);
+    if (!shape.work || run.has(FlopPerS)) {
+        return;
+    }
+    const double flops = shape.work->flops * *summary.calls;
+    const double bytes = shape.work->bytes * *summary.calls;
+    const double seconds = summary.durationNs.value_or(missing) / 1e9;
+    for (const auto& [metric, value] : {std::pair{Flops, flops},
+                                        {flopsMetric(shape.work->precision), flops},
+                                        {FlopPerS, flops / seconds},
+                                        {DramBytes, bytes},
+                                        {DramBytesPerS, bytes / seconds},
+                                        {FlopPerDramByte, flops / bytes}}) {
+        summary.metrics.set(metric, value);
+        summary.metrics.markAsEstimate(metric);
+    }
 }
 
 /// The mean of a compute-bound and a memory-bound kernel looks like one that waits. So several
@@ -95,8 +121,8 @@ DurationStats durationStats(const Profile& profile, Entries entries) {
         medians.push_back(launches == 1 ? durations[entry] : sum.medianNs.value_or(missing));
     }
     const bool hasMedian = medians.size() == 1 || static_cast<double>(medians.size()) == count;
-    return {meanNs, hasMedian ? known(median(medians)) : std::nullopt, known(minNs), known(maxNs),
-            known(std::sqrt(squares / (count - 1)))};
+    return {meanNs, hasMedian ? known(medianOf(std::move(medians))) : std::nullopt, known(minNs),
+            known(maxNs), known(std::sqrt(squares / (count - 1)))};
 }
 
 std::optional<std::uint64_t> countLaunches(const Profile& profile, Entries entries) {
@@ -153,7 +179,7 @@ Summary summarise(const Run& run, Entries entries) {
     summary.metrics = aggregateMetrics(run, entries);
     summary.bound = summary.kernel == none && run.hasCounters() && summary.durationNs
                         ? prevailingBound(run, entries)
-                        : classifyBound(summary.metrics, profile.devices[summary.device]);
+                        : classifyBound(summary.metrics, profile.deviceFor(summary.longestEntry));
     if (summary.kernel != none) {
         const auto& kernel = profile.kernels[summary.kernel];
         summary.name = kernel.name;
@@ -161,7 +187,7 @@ Summary summarise(const Run& run, Entries entries) {
         summary.category = kernel.category;
         summary.occupancy =
             computeOccupancy(configOf(profile, launches.config[summary.longestEntry]),
-                             profile.devices[summary.device]);
+                             profile.deviceFor(summary.longestEntry));
     }
     return summary;
 }
@@ -172,6 +198,11 @@ Summary summarise(const Run& run, const Grouping& grouping, std::size_t group) {
     summary.shortName = groupShortName(run, grouping.by, grouping.groups[group]);
     if (grouping.by == GroupBy::Category) {
         summary.category = static_cast<Category>(grouping.groups[group].key);
+    } else if (grouping.by == GroupBy::Operator || grouping.by == GroupBy::Shape) {
+        summary.category = leadingCategory(run, grouping.entries(group));
+    }
+    if (grouping.by == GroupBy::Shape && grouping.groups[group].key != none) {
+        addModelledWork(run, run.operators().shapes[grouping.groups[group].key], summary);
     }
     return summary;
 }

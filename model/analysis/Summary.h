@@ -20,12 +20,14 @@ struct Summary {
     std::string name;
     std::string shortName;
     std::uint32_t kernel = none;       ///< `none` unless all launches are of one kernel.
-    std::optional<Category> category;  ///< Likewise.
+    std::optional<Category> category;  ///< Likewise, or that of most of an operator's time.
     std::uint32_t config = none;       ///< `none` unless all launches have the same one.
     std::uint32_t longestEntry = none; ///< A launch of the configuration that takes the most time.
     std::uint16_t device = 0;
 
     std::optional<std::uint64_t> launches;
+    std::optional<double> calls; ///< By shape: those of the operator.
+    /// By shape, it includes the operator's memsets and copies.
     std::optional<double> durationNs;
     std::optional<double> timeSharePct; ///< Of the whole run, whatever the filter.
     DurationStats duration;

@@ -100,6 +100,7 @@ public:
         for (auto& total : profile.rangeTotals) {
             total.name = m_ranges.path(total.name);
         }
+        hideHostSide(profile.timeline);
         profile.operators = {};
         for (std::uint32_t op = 0; op < run.profile().operators.size(); ++op) {
             profile.operators.intern(m_operators(run.profile().operators[op]));
@@ -108,6 +109,24 @@ public:
     }
 
 private:
+    /// Times and kinds stay, so steps and idle time do. Shapes would tell the model's sizes.
+    void hideHostSide(Timeline& timeline) {
+        for (auto& label : timeline.labels) {
+            if (label.kind <= SliceKind::LibraryRange) {
+                label.kind =
+                    label.kind == SliceKind::Range && label.name.starts_with("ProfilerStep#")
+                        ? SliceKind::Step
+                        : label.kind;
+                label.name = m_ranges.path(label.name);
+            } else if (label.kind != SliceKind::Call) {
+                label.name =
+                    isOperator(label.kind) ? m_operators(label.name) : m_functions(label.name);
+            }
+        }
+        std::ranges::fill(timeline.details, SliceDetail());
+    }
+
+    NumberedNames m_functions{"function"};
     std::size_t m_kernels = 0;
     NumberedNames m_ranges{"range_"};
     NumberedNames m_operators{"operator_"};

@@ -1,5 +1,6 @@
 #include "model/import/Folder.h"
 
+#include "model/import/Job.h"
 #include "model/import/shared/text/Spelling.h"
 
 #include <fmt/core.h>
@@ -127,7 +128,9 @@ std::map<std::string, FolderRun> reportsByRun(const fs::path& folder) {
 
 std::vector<FolderRun> runsDirectlyIn(const fs::path& folder) {
     auto byName = reportsByRun(folder);
-
+    if (auto ranks = ranksAmong(entriesOf(folder, fs::file_type::regular)); !ranks.empty()) {
+        return {{.path = folder, .ranks = std::move(ranks)}};
+    }
     for (const auto& file : entriesOf(folder, fs::file_type::regular)) {
         if (!runNameOf(file) && looksLikeProfile(file)) {
             byName.try_emplace(file.filename().string(), FolderRun{file});

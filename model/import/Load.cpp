@@ -2,6 +2,7 @@
 
 #include "model/base/Ascii.h"
 #include "model/import/Folder.h"
+#include "model/import/Job.h"
 #include "model/import/NoKernels.h"
 #include "model/import/ProfileLimits.h"
 #include "model/import/TextImporter.h"
@@ -73,6 +74,9 @@ Result<Profile> readOpened(const Result<std::unique_ptr<Input>>& input,
 
 Result<Profile> readPath(const std::filesystem::path& path, const LoadOptions& options) {
     return findRun(path).and_then([&](const FolderRun& run) {
+        if (!run.ranks.empty()) {
+            return readJob(run.ranks, options, loadProfile);
+        }
         return run.reports.empty() ? readOpened(Input::open(run.path, options.stop), options)
                                    : nsys_stats::readFiles(run.reports, options);
     });

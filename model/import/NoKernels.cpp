@@ -31,6 +31,10 @@ std::string whyMissing(const Profile& profile) {
         return "No kernel was traced. Record with ProfilerActivity.CUDA among the activities, and "
                "check that the model runs on the GPU.";
     }
+    if (profiler == Profiler::Xla) {
+        return "No kernel was traced. Check that the program runs on a GPU, and that the profiler "
+               "finds CUPTI.";
+    }
     if (profiler == Profiler::Ncu) {
         return "No kernel was profiled. Check ncu's --kernel-name and --launch-skip filters, and "
                "add --target-processes all if a child process launches the kernels.";

@@ -4,6 +4,7 @@
 #include "model/import/formats/ncu_text/NcuText.h"
 #include "model/import/formats/nsys_stats/NsysStats.h"
 #include "model/import/formats/nvprof/Nvprof.h"
+#include "model/import/formats/rocprof/RocprofTrace.h"
 #include "model/import/formats/summary_csv/SummaryCsvReader.h"
 #include "model/import/shared/text/Delimited.h"
 #include "model/import/shared/text/Encoding.h"
@@ -28,7 +29,7 @@ struct TextFormat {
 
 constexpr std::array formats{
     TextFormat{"summary-csv", summary_csv::recognises, summary_csv::read},
-
+    TextFormat{"rocprof-csv", rocprof::recognises, rocprof::read},
     TextFormat{"ncu-csv", ncu_csv::recognises, ncu_csv::read},
     TextFormat{"ncu-text", ncu_text::recognises, ncu_text::read},
     TextFormat{"nvprof", nvprof::recognises, nvprof::read},

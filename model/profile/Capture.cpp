@@ -24,7 +24,9 @@ Profiler Capture::profiler() const {
                                          {"nsys", Profiler::Nsys},
                                          {"pytorch", Profiler::Pytorch},
                                          {"nvprof", Profiler::Nvprof},
-                                         {"rafter", Profiler::Rafter}});
+                                         {"rafter", Profiler::Rafter},
+                                         {"xla", Profiler::Xla},
+                                         {"rocprof", Profiler::Rocprof}});
 }
 
 Timing Capture::timing() const {

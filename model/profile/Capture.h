@@ -5,7 +5,7 @@
 
 namespace rafter {
 
-enum class Profiler { Unknown, Ncu, Nsys, Pytorch, Nvprof, Rafter };
+enum class Profiler { Unknown, Ncu, Nsys, Pytorch, Nvprof, Rafter, Xla, Rocprof };
 
 /// Where the launches' times come from.
 enum class Timing {
@@ -24,7 +24,8 @@ enum class CacheControl { Unknown, Flushed, Kept };
 /// export. Analysis asks the functions, which are the only place that interprets those words.
 struct Capture {
     std::string format; ///< The importer's id: "ncu-report".
-    /// "ncu", "nsys", "pytorch", "nvprof" or "rafter"; empty if unknown. Survives an export.
+    /// "ncu", "nsys", "pytorch", "nvprof", "rafter", "xla" or "rocprof"; empty if unknown. Survives
+    /// an export.
     std::string tool;
     /// `tool_version`, `cuda_version`, `driver_version`, `clock_control` (base, none),
     /// `cache_control` (all, none), `timing` (traced, replayed, mixed), `metric_set`, `units`

@@ -21,8 +21,14 @@ struct LaunchConfig {
     /// The SM's shared-memory carve-out during the launch.
     std::optional<std::uint32_t> carveOutBytes;
 
+    /// The SMs that the launch could use, where a green context gave it only some of the GPU's.
+    std::optional<int> smCount;
+
     auto operator<=>(const LaunchConfig&) const = default;
 };
+
+/// For a source that gives the size of a grid in threads.
+LaunchConfig withGridInBlocks(LaunchConfig config);
 
 /// What is known of an entry that stands for many launches.
 struct LaunchSum {
@@ -57,6 +63,7 @@ struct Launch {
     /// is treated as one launch.
     std::uint32_t counterRow = none;
     CounterOrigin counterOrigin = CounterOrigin::Measured;
+    std::uint32_t call = none; ///< The slice of the API call that launched it.
 };
 
 /// Launches by column, in the source's order. All columns have the same length.
@@ -73,6 +80,7 @@ struct LaunchTable {
     std::vector<std::uint32_t> sum;
     std::vector<std::uint32_t> counterRow;
     std::vector<CounterOrigin> counterOrigin;
+    std::vector<std::uint32_t> call;
 
     std::size_t size() const { return kernel.size(); }
     bool empty() const { return kernel.empty(); }

@@ -1,5 +1,7 @@
 #include "model/profile/Profile.h"
 
+#include "model/base/Ascii.h"
+
 #include <algorithm>
 
 namespace rafter {
@@ -12,8 +14,27 @@ std::string Profile::rangePath(std::uint32_t range) const {
     return path;
 }
 
+Device Profile::deviceFor(std::size_t entry) const {
+    auto device = devices[launches.device[entry]];
+    if (const auto config = launches.config[entry]; config != none && configs[config].smCount) {
+        device.smCount = configs[config].smCount;
+    }
+    return device;
+}
+
+bool Profile::mayBeOfNvidia() const {
+    const auto isOfOthers = [](const std::string& name) {
+        return name.starts_with("hip") || name.starts_with("AMD") || name.starts_with("Intel") ||
+               text::holds(name, "Radeon") || text::holds(name, "Instinct");
+    };
+    return capture.profiler() != Profiler::Rocprof &&
+           std::ranges::none_of(devices, isOfOthers, &Device::name) &&
+           std::ranges::none_of(apiTotals, isOfOthers, &ApiTotal::name);
+}
+
 bool Profile::has(Caveat caveat) const {
-    constexpr std::array ids{"truncated", "filtered", "suspect_units", "different_gpus"};
+    constexpr std::array ids{"truncated",      "filtered",     "suspect_units",
+                             "different_gpus", "lost_records", "profiler_error"};
     return hasWarning(ids[static_cast<std::size_t>(caveat)]);
 }
 

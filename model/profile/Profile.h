@@ -5,6 +5,7 @@
 #include "model/profile/Device.h"
 #include "model/profile/Launch.h"
 #include "model/profile/names/Kernel.h"
+#include "model/profile/timeline/CallTotals.h"
 
 #include <map>
 #include <string>
@@ -47,15 +48,21 @@ struct Transfer {
     std::int64_t startNs = noTime;
     double durationNs = missing;
     double bytes = missing;
+    std::uint32_t stream = none;
+    std::uint16_t process = 0;
+    std::uint32_t call = none;      ///< The slice of the API call that started it.
+    std::optional<bool> isPageable; ///< Whether its side on the host is; empty if unknown.
+
+    bool crossesHost() const {
+        return kind == TransferKind::HostToDevice || kind == TransferKind::DeviceToHost;
+    }
 };
 
-/// The calls of one CUDA API function, in CPU time.
-struct ApiTotal {
-    std::string name;
-    std::optional<std::uint64_t> calls;
-    std::optional<double> totalNs;
-    std::optional<double> minNs;
-    std::optional<double> maxNs;
+/// The place of a profile's GPUs in a distributed job.
+struct Job {
+    std::vector<std::uint32_t> rankOfDevice; ///< Empty where the ranks are the devices' indices.
+    std::optional<std::uint32_t> worldSize;
+    std::int64_t clockStartNs = 0; ///< What to add to the times before they meet another rank's.
 };
 
 struct Warning {
@@ -70,6 +77,8 @@ enum class Caveat {
     Filtered,      ///< It is an export of some of the launches.
     SuspectUnits,  ///< Times or bandwidths are implausible as written.
     DifferentGpus, ///< Its counters were joined from another GPU model.
+    LostRecords,   ///< The profiler dropped some of the GPU's work.
+    Crashed,       ///< The program or the profiler stopped with an error.
 };
 
 /// One run of a program, in base units. Made by a ProfileBuilder, and then shared as const.
@@ -87,6 +96,20 @@ struct Profile {
     std::vector<Transfer> transfers;
     std::vector<ApiTotal> apiTotals;
     std::vector<Warning> warnings;
+    Timeline timeline;
+    Job job;
+
+    std::uint32_t rankOf(std::uint16_t device) const {
+        return device < job.rankOfDevice.size() ? job.rankOfDevice[device] : device;
+    }
+
+    /// The device of a launch, with only the SMs that the launch could use.
+    Device deviceFor(std::size_t entry) const;
+
+    /// Whole only if the launch has a start and a duration.
+    Interval timeOf(std::size_t entry) const {
+        return Interval::lasting(launches.startNs[entry], launches.durationNs[entry]);
+    }
 
     /// "forward/attention"; empty for `none`.
     std::string rangePath(std::uint32_t range) const;
@@ -96,6 +119,9 @@ struct Profile {
         const auto sum = sums.empty() ? none : launches.sum[entry];
         return sum == none ? 1 : sums[sum].count;
     }
+
+    /// False for a GPU of AMD or Intel, on which NVIDIA's tools and Rafter's recorder do not run.
+    bool mayBeOfNvidia() const;
 
     bool has(Caveat caveat) const;
     bool hasWarning(std::string_view id) const;

@@ -95,6 +95,28 @@ void ProfileBuilder::dropImpossibleDurations() {
     std::ranges::for_each(m_profile.transfers, drop, &Transfer::durationNs);
 }
 
+/// A kernel whose name says nothing gets the category on which all its operators agree.
+void ProfileBuilder::categoriseByOperator() {
+    const auto& launches = m_profile.launches;
+    std::vector<std::optional<Category>> ofOperator(m_profile.operators.size());
+    std::vector<std::optional<Category>> agreed(m_profile.kernels.size());
+    for (std::size_t entry = 0; entry < launches.size() && !ofOperator.empty(); ++entry) {
+        const auto kernel = launches.kernel[entry];
+        if (const auto op = launches.op[entry];
+            op != none && m_profile.kernels[kernel].category == Category::Other) {
+            ofOperator[op] =
+                ofOperator[op] ? ofOperator[op] : categoriseOperator(m_profile.operators[op]);
+            agreed[kernel] = agreed[kernel].value_or(*ofOperator[op]) == ofOperator[op]
+                                 ? ofOperator[op]
+                                 : Category::Other;
+        }
+    }
+    for (std::size_t kernel = 0; kernel < agreed.size(); ++kernel) {
+        m_profile.kernels[kernel].category =
+            agreed[kernel].value_or(m_profile.kernels[kernel].category);
+    }
+}
+
 Profile ProfileBuilder::finish() && {
     dropImpossibleDurations();
     if (m_profile.devices.empty()) {
@@ -110,6 +132,7 @@ Profile ProfileBuilder::finish() && {
     clean(m_profile.apiTotals, &ApiTotal::name);
     clean(m_profile.warnings, &Warning::message);
     nameKernels(m_profile.kernels);
+    categoriseByOperator();
     return std::move(m_profile);
 }
 

@@ -44,6 +44,7 @@ public:
 
 private:
     void dropImpossibleDurations();
+    void categoriseByOperator();
 
     Profile m_profile;
     NameTable m_spellings;

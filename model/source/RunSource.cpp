@@ -1,6 +1,7 @@
 #include "model/source/RunSource.h"
 
 #include "model/analysis/JoinCounters.h"
+#include "model/analysis/timeline/Steps.h"
 #include "model/import/Folder.h"
 #include "model/import/Load.h"
 
@@ -89,6 +90,10 @@ Result<RunPtr> RunSource::load(std::string label, const std::stop_token& stop,
                                const std::function<void(double)>& progress) const {
     try {
         return readJoined(*this, stop, progress).and_then([&](Profile&& profile) -> Result<RunPtr> {
+            if (auto chosen = chooseSteps(profile, stepPattern); !chosen) {
+                chosen.error().file = path.string();
+                return tl::unexpected(chosen.error());
+            }
             return std::make_shared<const Run>(std::move(profile), std::move(label));
         });
     } catch (const std::bad_alloc&) {

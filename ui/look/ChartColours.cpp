@@ -51,8 +51,8 @@ std::span<const std::size_t, stallCount> stallOrder() {
 
 QColor categoryColour(Category category) {
     constexpr std::array<QRgb, categoryCount> colours{
-        0x0072B2, 0x8CCBF0, 0x4B3FA8, 0xF0B3D3, 0x009E73, 0x9ADBC5,   0xF2B134,
-        0x8A8A25, 0xAA3377, 0xD55E00, 0xF9CDA8, 0x8C3B0C, unknownGrey};
+        0x0072B2, 0x8CCBF0, 0x4B3FA8, 0xF0B3D3, 0x009E73, 0x9ADBC5, 0xF2B134, 0x8A8A25,   0xAA3377,
+        0xD55E00, 0xF9CDA8, 0x8C3B0C, 0xB9A3E3, 0x2F5D50, 0xE8738F, 0xC9C96A, unknownGrey};
     return colours.at(static_cast<std::size_t>(category));
 }
 

@@ -11,9 +11,9 @@ namespace {
 using Sides = std::array<std::vector<std::uint32_t>, 2>;
 
 /// Blocks and threads. Some sources give only these totals, and registers change with the code.
-using Shape = std::pair<double, double>;
+using LaunchSize = std::pair<double, double>;
 
-Shape shapeOf(const Profile& profile, std::uint32_t entry) {
+LaunchSize shapeOf(const Profile& profile, std::uint32_t entry) {
     const auto& config = configOf(profile, profile.launches.config[entry]);
     return {config.grid ? volume(*config.grid) : 0, config.block ? volume(*config.block) : 0};
 }
@@ -128,7 +128,7 @@ TimeChange compareTotals(ComparedRun base, ComparedRun other) {
 
 TimeChange compareLaunches(ComparedRun base, ComparedRun other) {
     const std::array runs{base, other};
-    std::map<Shape, Sides> byShape;
+    std::map<LaunchSize, Sides> byShape;
     for (const std::size_t side : {0U, 1U}) {
         const auto& profile = runs[side].run.profile();
         if (!countLaunches(profile, runs[side].entries)) {

@@ -96,6 +96,10 @@ std::vector<Finding> diagnose(const Run& run, Entries entries) {
     const auto& profile = run.profile();
     const auto kernel = profile.launches.kernel[entries.front()];
     const bool fromLibrary = isLibraryKernel(profile.kernels[kernel].name);
+    // Communication uses few blocks on purpose, and spends its time waiting for peers.
+    if (profile.kernels[kernel].category == Category::Communication) {
+        return {};
+    }
     const auto role = roleOf(profile.kernels[kernel]);
     const auto kernelNs = totalDurationNs(profile, entries);
     const auto configs = groupEntries(run, entries, GroupBy::Config);
@@ -108,9 +112,16 @@ std::vector<Finding> diagnose(const Run& run, Entries entries) {
     Merger merger;
     for (const auto& group : configs.groups) {
         const auto launches = configs.entries(group);
+        const auto device = profile.deviceFor(launches.front());
+        const double addedNs = run.addedNs(launches);
+        const auto& beside = run.overlap().besideCommunication;
+        const bool sharesGpu =
+            !beside.empty() && 4 * std::ranges::count_if(launches, [&](auto entry) {
+                                   return beside[entry];
+                               }) > std::ssize(launches);
         Suspect suspect{
             .kernel = profile.kernels[kernel],
-            .device = profile.devices[profile.launches.device[launches.front()]],
+            .device = device,
             .config = configOf(profile, profile.launches.config[launches.front()]),
             .metrics = aggregateMetrics(run, launches),
             .runSharePct = 100 * kernelNs.value_or(missing) / run.durationNs().value_or(missing),
@@ -120,20 +131,23 @@ std::vector<Finding> diagnose(const Run& run, Entries entries) {
         };
         suspect.bound = classifyBound(suspect.metrics, suspect.device);
         const auto count = countLaunches(profile, launches);
-        const double launchNs = count ? group.durationNs / static_cast<double>(*count) : missing;
+        const double launchNs = count ? addedNs / static_cast<double>(*count) : missing;
         suspect.launchNs = launchNs;
         // Without durations, every launch weighs the same.
         const double weight =
-            kernelNs ? known(group.durationNs).value_or(0) : static_cast<double>(launches.size());
+            kernelNs ? known(addedNs).value_or(0) : static_cast<double>(launches.size());
         applyRules(suspect, launchNs, [&](const KernelRule& rule, Waste waste, double share) {
             const bool aboutTheGrid = std::ranges::count(rule.proof, Metric::GridBlocks) > 0;
+            if (aboutTheGrid && sharesGpu) {
+                return;
+            }
             if (configs.groups.size() > 1 && !rule.removesKernel && !aboutTheGrid &&
                 suspect.config.grid) {
                 waste.evidence += fmt::format(" Seen with {}.", describeConfig(suspect.config));
             }
             merger.add({std::string(rule.id),
                         std::string(rule.title),
-                        known(share * group.durationNs),
+                        known(share * addedNs),
                         std::move(waste.evidence),
                         std::move(waste.advice),
                         {kernel},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/Filter.h"
 #include "model/analysis/Run.h"
 
 namespace rafter {
@@ -26,6 +27,9 @@ struct Finding {
     /// The line at fault, where there is a line table. The file's name has no folders.
     std::optional<std::string> file;
     std::optional<std::uint32_t> line;
+    /// For a finding of the run: where on the timeline it is worst, and on which rank.
+    std::optional<Interval> where;
+    std::optional<std::uint32_t> rank;
 
     /// "gemm.cu:12"; empty without a line.
     std::string place() const { return file && line ? *file + ':' + std::to_string(*line) : ""; }
@@ -50,7 +54,7 @@ bool hasCountersForFindings(const Run& run);
 Verdict verdictOf(const Run& run, Entries entries);
 
 /// The findings of all kernels, merged by kind, and those of the run as a whole; the largest
-/// saving first.
-std::vector<Finding> fixFirst(const Run& run, Entries entries);
+/// saving first. `entries` are those that pass `filter`.
+std::vector<Finding> fixFirst(const Run& run, Entries entries, const Filter& filter = {});
 
 } // namespace rafter

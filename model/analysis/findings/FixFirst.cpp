@@ -1,6 +1,8 @@
+#include "model/analysis/Subset.h"
 #include "model/analysis/Summary.h"
 #include "model/analysis/findings/Diagnosis.h"
 #include "model/analysis/findings/Rule.h"
+#include "model/analysis/findings/RunRule.h"
 #include "model/analysis/metrics/Thresholds.h"
 
 #include <fmt/core.h>
@@ -41,7 +43,7 @@ bool isOfWholeRun(const Finding& finding) {
     return findKernelRule(finding.id) == nullptr;
 }
 
-std::vector<Finding> fixFirst(const Run& run, Entries entries) {
+std::vector<Finding> fixFirst(const Run& run, Entries entries, const Filter& filter) {
     std::map<std::string, std::vector<Finding>> byId;
     const auto kernels = groupEntries(run, entries, GroupBy::Kernel);
     for (const auto& group : kernels.groups) {
@@ -59,8 +61,15 @@ std::vector<Finding> fixFirst(const Run& run, Entries entries) {
             findings.push_back(std::move(merged));
         }
     }
-    for (const auto rule : runRules()) {
-        if (auto finding = rule(run, entries)) {
+    const bool isOfAllWork =
+        isWholeRun(run, entries) || (filter != Filter() && !filter.picksKernels());
+    const auto activity = isOfAllWork ? run.activityIn(filter.scope()) : nullptr;
+    const RunSuspect suspect{run, entries, filter.scope(), isOfAllWork, activity.get()};
+    using namespace rules;
+    for (const auto rule :
+         {slowInput, hostSync, allocator, hostCode, launchOverhead, transfers, misaligned,
+          unfusedAttention, unfusedElementwise, exposedCommunication, straggler}) {
+        if (auto finding = rule(suspect)) {
             findings.push_back(std::move(*finding));
         }
     }

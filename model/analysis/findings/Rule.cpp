@@ -92,11 +92,6 @@ std::span<const KernelRule> kernelRules() {
     return all;
 }
 
-std::span<const RunRule> runRules() {
-    static constexpr std::array all{rules::launchOverhead, rules::transfers};
-    return all;
-}
-
 const KernelRule* findKernelRule(std::string_view id) {
     const auto all = kernelRules();
     const auto found = std::ranges::find(all, id, &KernelRule::id);

@@ -69,11 +69,7 @@ struct KernelRule {
     double smallestRunSharePct = 0; ///< Raises the bar of the fix-first list for this rule.
 };
 
-/// A rule about the time between and beside the kernels.
-using RunRule = std::optional<Finding> (*)(const Run&, Entries);
-
 std::span<const KernelRule> kernelRules();
-std::span<const RunRule> runRules();
 
 /// Null for the id of a run's rule.
 const KernelRule* findKernelRule(std::string_view id);
@@ -105,11 +101,9 @@ std::optional<Waste> fp64(const Suspect& suspect);
 std::optional<Waste> integerMath(const Suspect& suspect);
 std::optional<Waste> convolutionFallback(const Suspect& suspect);
 
-// RunRules.cpp
+// NeedlessKernelRules.cpp
 std::optional<Waste> layoutCopies(const Suspect& suspect);
 std::optional<Waste> benchmarkArtifact(const Suspect& suspect);
-std::optional<Finding> launchOverhead(const Run& run, Entries entries);
-std::optional<Finding> transfers(const Run& run, Entries entries);
 
 } // namespace rules
 } // namespace rafter

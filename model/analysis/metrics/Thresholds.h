@@ -114,6 +114,19 @@ inline constexpr double manyLaunches = 20;
 /// `launch_overhead`: beyond this much of a gap, the host is doing more than launching.
 inline constexpr double launchGapNs = 200'000;
 
+/// `slow_input`: a host that is this late with a copy to the GPU was making its data.
+inline constexpr double inputGapNs = 1'000'000;
+/// The findings about idle time and communication, as a share of the span.
+inline constexpr double idleFindingPct = 2;
+/// `misaligned`: the share of the data sheet's peak that a library's product reaches, and the
+/// speed-up assumed where shapes or peaks are unknown.
+inline constexpr double libraryProductPct = 65;
+inline constexpr double assumedAlignedSpeedUp = 3;
+/// `straggler`: what the others wait for it, as a share of the span.
+inline constexpr double stragglerPct = 2;
+/// A step is an outlier from this much above the median of its kind.
+inline constexpr double outlierStepPct = 10;
+
 // Comparing runs.
 
 /// Short kernels drift between captures by up to this share, but not by more than `driftNs`.

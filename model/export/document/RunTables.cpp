@@ -1,6 +1,7 @@
 #include "model/export/document/RunTables.h"
 
 #include "model/analysis/Overview.h"
+#include "model/analysis/Roofline.h"
 #include "model/analysis/Wording.h"
 #include "model/analysis/compare/MetricChange.h"
 #include "model/analysis/findings/Finding.h"
@@ -42,6 +43,10 @@ std::vector<std::uint32_t> rowOrder(const RunListing& listing) {
     return order;
 }
 
+std::string estimateMark(const Summary& summary, Metric metric) {
+    return summary.metrics[metric] && summary.metrics.isEstimate(metric) ? "≈ " : "";
+}
+
 std::string findingCell(const Verdict& verdict) {
     return !verdict.findings.empty() ? verdict.findings.front().title
            : verdict.atRoof          ? "At its roof"
@@ -61,7 +66,7 @@ TextTable::Row groupRow(const RunListing& listing, std::size_t group, bool sever
         severalModels ? profile.devices[summary.device].name : "",
         by == GroupBy::Launch ? std::to_string(entries.front()) : "",
         showsConfig ? describeConfig(profile.configs[summary.config]) : "",
-        countText(summary.launches),
+        summary.calls ? formatQuantity(summary.calls, Unit::Count) : countText(summary.launches),
         timeText(summary.durationNs),
         pctText(summary.timeSharePct),
         run.hasCounters() || by == GroupBy::Launch ? "" : timeText(summary.duration.meanNs),
@@ -69,9 +74,20 @@ TextTable::Row groupRow(const RunListing& listing, std::size_t group, bool sever
     };
     for (const auto& [metric, title] : metricColumns) {
         const bool redundant = metric == TheoreticalOccupancyPct && run.has(OccupancyPct);
-        cells.emplace_back(redundant ? ""
-                                     : formatQuantity(summary.metrics[metric], info(metric).unit));
+        cells.emplace_back(redundant
+                               ? ""
+                               : estimateMark(summary, metric) +
+                                     formatQuantity(summary.metrics[metric], info(metric).unit));
     }
+    const bool isModelled = by == GroupBy::Shape && summary.metrics[FlopPerS];
+    const auto ofRoof =
+        isModelled ? rooflinePoint(summary.metrics, profile.devices[summary.device]).pctOfRoof
+                   : std::nullopt;
+    cells.emplace_back(isModelled
+                           ? estimateMark(summary, FlopPerS) +
+                                 formatQuantity(summary.metrics[FlopPerS], Unit::FlopPerSecond)
+                           : "");
+    cells.emplace_back(ofRoof ? estimateMark(summary, FlopPerS) + pctText(ofRoof) : "");
     for (const auto& quantity : listing.extraColumns) {
         cells.emplace_back(quantity.format(quantity.of(run, entries, summary)));
     }
@@ -100,8 +116,7 @@ void dropEmptyColumns(TextTable& table) {
 }
 
 TextTable groupTable(const RunListing& listing) {
-    constexpr std::array titles{"Kernel", "Kernel", "Kernel", "Category", "Range", "Operator"};
-    TextTable table{{{titles[static_cast<std::size_t>(listing.grouping.by)]},
+    TextTable table{{{std::string(info(listing.grouping.by).subject)},
                      {"GPU"},
                      {"Launch", true},
                      {"Grid"},
@@ -113,6 +128,7 @@ TextTable groupTable(const RunListing& listing) {
     for (const auto& [metric, title] : metricColumns) {
         table.columns.push_back({std::string(title), true});
     }
+    table.columns.insert(table.columns.end(), {{"Rate", true}, {"Of roof", true}});
     for (const auto& quantity : listing.extraColumns) {
         table.columns.push_back({quantity.name(), true});
     }
@@ -148,14 +164,14 @@ TextTable rangeTable(const Run& run) {
     return table;
 }
 
-TextTable transferTable(const Run& run) {
+TextTable transferTable(const Run& run, const Scope& scope) {
     TextTable table{{{"Copy"},
                      {"Count", true},
                      {"GPU time", true},
                      {"Mean", true},
                      {"Size", true},
                      {"Bandwidth", true, "The size divided by the time."}}};
-    for (const auto& total : transferTotals(run.profile())) {
+    for (const auto& total : transferTotals(run.profile(), scope)) {
         table.rows.push_back(
             {{std::string(transferKindLabel(total.kind)), TextCell::count(total.count),
               TextCell::time(total.durationNs), meanTimeCell(total.durationNs, total.count),
@@ -165,7 +181,7 @@ TextTable transferTable(const Run& run) {
     return table;
 }
 
-TextTable apiTable(const Run& run) {
+TextTable apiTable(const Run& run, const Scope& scope) {
     TextTable table{{{"CUDA API call"},
                      {"Calls", true},
                      {"CPU time", true, "Time on the host, waiting for the GPU included."},
@@ -173,7 +189,7 @@ TextTable apiTable(const Run& run) {
                      {"Mean", true},
                      {"Shortest", true},
                      {"Longest", true}}};
-    const auto totals = apiTotals(run.profile());
+    const auto totals = apiTotals(run.profile(), scope);
     double allNs = 0;
     for (const auto& api : totals) {
         allNs += api.totalNs.value_or(0);

@@ -13,8 +13,8 @@ TextTable groupTable(const RunListing& listing);
 // The columns' titles are also the names in the window's CSV files.
 
 TextTable rangeTable(const Run& run);
-TextTable transferTable(const Run& run);
-TextTable apiTable(const Run& run);
+TextTable transferTable(const Run& run, const Scope& scope = {});
+TextTable apiTable(const Run& run, const Scope& scope = {});
 /// `subject` is the title of the first column.
 TextTable shiftTable(const std::string& subject, std::span<const Shift> shifts);
 

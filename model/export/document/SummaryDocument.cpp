@@ -5,6 +5,7 @@
 #include "model/analysis/Subset.h"
 #include "model/analysis/Wording.h"
 #include "model/export/document/RunTables.h"
+#include "model/export/document/TimelineTables.h"
 
 #include <fmt/core.h>
 
@@ -20,7 +21,7 @@ void append(std::string& line, const std::string& part) {
 
 void addHeader(Document& document, const RunListing& listing) {
     const auto& run = listing.run;
-    const auto overview = overviewOf(run, listing.entries);
+    const auto overview = overviewOf(run, listing.entries, listing.filter);
     auto title = run.label();
     append(title, run.deviceLabel());
     append(title, overview.launches ? counted(*overview.launches, "launch", "launches")
@@ -35,15 +36,20 @@ void addHeader(Document& document, const RunListing& listing) {
     const auto addPct = [&figures](const std::string& label, std::optional<double> pct) {
         append(figures, pct ? label + ' ' + pctText(pct) : "");
     };
+    append(figures, overview.steps.stepNs ? "Step " + timeText(overview.steps.stepNs) : "");
     addPct("Tensor active", overview.tensorActivePct);
     addPct("Occupancy", overview.occupancyPct);
     if (overview.matmulNs > 0) {
         addPct("Matmul", 100 * *overview.matmulNs / *overview.durationNs);
     }
     if (const auto& activity = overview.activity) {
-        append(figures, fmt::format("GPU busy {} ({}), idle {}", timeText(activity->busyNs),
+        append(figures, fmt::format("GPU busy {} ({}), idle {}{}", timeText(activity->busyNs),
                                     pctText(100 * activity->busyNs / activity->spanNs),
-                                    timeText(activity->idleNs())));
+                                    timeText(activity->idleNs()),
+                                    !overview.activityFollowsFilter ? ", whatever the filter"
+                                    : activity->byDevice.size() > 1 && !listing.filter.rank
+                                        ? ", summed over the GPUs"
+                                        : ""));
     }
     addPct("Counters matched", overview.joinedPct);
     if (!figures.empty()) {
@@ -84,15 +90,17 @@ Document::Paragraph findingParagraph(const Finding& finding) {
 }
 
 void addCounterHint(Document& document, const Run& run) {
-    if (!run.profile().launches.empty() && !run.has(Metric::ComputePct)) {
+    if (!run.profile().launches.empty() && !run.has(Metric::ComputePct) &&
+        run.profile().mayBeOfNvidia()) {
         document.paragraph("This profile lacks the counters that say what holds each kernel back. "
                            "To collect them:");
         document.add(Document::Code{collectCommand({})});
     }
 }
 
-void addFixFirst(Document& document, const Run& run, Entries entries, std::size_t most) {
-    const auto findings = fixFirst(run, entries);
+void addFixFirst(Document& document, const Run& run, Entries entries, std::size_t most,
+                 const Filter& filter) {
+    const auto findings = fixFirst(run, entries, filter);
     Document::List list{.numbered = true};
     for (const auto& finding : std::span(findings).first(std::min(most, findings.size()))) {
         list.items.push_back(findingParagraph(finding));
@@ -106,20 +114,49 @@ void addFixFirst(Document& document, const Run& run, Entries entries, std::size_
 }
 
 void addGroupTable(Document& document, const RunListing& listing) {
-    constexpr std::array titles{"Kernels",    "Launch configurations", "Launches",
-                                "Categories", "Ranges, in GPU time",   "Operators"};
+
     if (listing.listsRangeTotals()) {
         addFirstRows(document, "Ranges", rangeTable(listing.run), listing.top);
     } else {
-        addTable(document, titles[static_cast<std::size_t>(listing.grouping.by)],
-                 groupTable(listing), listing.grouping.groups.size());
+        addTable(document, std::string(info(listing.grouping.by).plural), groupTable(listing),
+                 listing.grouping.groups.size());
+    }
+    if (listing.grouping.by == GroupBy::Shape && !listing.run.has(Metric::FlopPerS)) {
+        document.paragraph("Values with ≈ are modelled from the shapes, against the data sheet's "
+                           "peaks. They cover " +
+                           pctText(modelledPct(listing.run, listing.entries)) + " of the time.");
     }
 }
 
-void addHostTables(Document& document, const Run& run, std::size_t top) {
-    addFirstRows(document, "Ranges", rangeTable(run), top);
-    addFirstRows(document, "Memory copies", transferTable(run), everyRow);
-    addFirstRows(document, "CUDA API calls", apiTable(run), top);
+void addHostTables(Document& document, const Run& run, std::size_t top, const Filter& filter) {
+    const auto scope = filter.scope();
+    if (scope == Scope()) {
+        const auto& ranks = run.ranks();
+        addFirstRows(document, "Ranks", ranks.all.size() > 1 ? rankTable(ranks) : TextTable(),
+                     everyRow);
+        if (!ranks.whyNoStraggler.empty()) {
+            document.paragraph(ranks.whyNoStraggler);
+        }
+        addFirstRows(document, "Collectives", collectiveTable(ranks), top);
+    }
+    if (const auto activity = run.activityIn(scope)) {
+        auto steps = stepTable(describeSteps(run.profile(), run.stepIndex(),
+                                             selectEntries(run, filter).value_or(allEntries(run))));
+        const auto count = steps.rows.size();
+        std::erase_if(steps.rows, [top, index = std::size_t{0}](const auto& row) mutable {
+            return index++ >= top && row.tone == TextTable::Tone::Plain;
+        });
+        const auto title =
+            count > steps.rows.size()
+                ? fmt::format("Steps: the first {} and the outliers of {}", top, count)
+                : "Steps";
+        addFirstRows(document, title, std::move(steps), everyRow);
+        addFirstRows(document, "Idle time",
+                     activity->blame.empty() ? TextTable() : idleTable(run, *activity), top);
+    }
+    addFirstRows(document, "Ranges", scope == Scope() ? rangeTable(run) : TextTable(), top);
+    addFirstRows(document, "Memory copies", transferTable(run, scope), everyRow);
+    addFirstRows(document, "CUDA API calls", apiTable(run, scope), top);
 }
 
 Document summaryDocument(const RunListing& listing, bool withWarnings) {
@@ -134,12 +171,13 @@ Document summaryDocument(const RunListing& listing, bool withWarnings) {
         return document;
     }
     if (listing.listsKernels()) {
-        addFixFirst(document, run, listing.entries, findingsShown);
+        addFixFirst(document, run, listing.entries, findingsShown, listing.filter);
     }
     addGroupTable(document, listing);
-    const bool whole = isWholeRun(run, listing.entries);
-    if (whole && listing.grouping.by == GroupBy::Kernel) {
-        addHostTables(document, run, listing.top == everyRow ? everyRow : hostRowsShown);
+    if (!listing.filter.picksKernels() &&
+        (listing.grouping.by == GroupBy::Kernel || listing.grouping.by == GroupBy::Step)) {
+        addHostTables(document, run, listing.top == everyRow ? everyRow : hostRowsShown,
+                      listing.filter);
     }
     if (listing.listsKernels()) {
         addCounterHint(document, run);

@@ -12,9 +12,10 @@ Document summaryDocument(const RunListing& listing, bool withWarnings);
 
 /// The sections, for other documents. Each adds nothing where it has nothing to say.
 void addWarnings(Document& document, std::span<const Warning> warnings);
-void addFixFirst(Document& document, const Run& run, Entries entries, std::size_t most);
+void addFixFirst(Document& document, const Run& run, Entries entries, std::size_t most,
+                 const Filter& filter = {});
 void addGroupTable(Document& document, const RunListing& listing);
-void addHostTables(Document& document, const Run& run, std::size_t top);
+void addHostTables(Document& document, const Run& run, std::size_t top, const Filter& filter = {});
 void addCounterHint(Document& document, const Run& run);
 
 Document::Paragraph findingParagraph(const Finding& finding);

@@ -94,6 +94,14 @@ void addMetrics(Json& object, const Run& run, const MetricValues& metrics) {
     }
     object["metrics"] = std::move(values);
     object["stalls"] = std::move(stalls);
+    if (metrics.hasEstimates()) {
+        auto& estimated = object["estimated"] = Json::array();
+        for (const auto& entry : catalogue()) {
+            if (metrics.isEstimate(entry.metric) && metrics[entry.metric]) {
+                estimated.push_back(entry.id);
+            }
+        }
+    }
 }
 
 } // namespace rafter

@@ -6,6 +6,7 @@
 #include "model/analysis/findings/Finding.h"
 #include "model/base/Utf8.h"
 #include "model/export/json/JsonParts.h"
+#include "model/export/json/TimelineJson.h"
 
 #include <future>
 
@@ -46,7 +47,8 @@ void addOverview(Json& json, const Overview& overview) {
     json["matmul_ns"] = overview.matmulNs;
     json["tensor_active_pct"] = overview.tensorActivePct;
     json["occupancy_pct"] = overview.occupancyPct;
-    const auto activity = overview.activity.value_or(Activity{missing, missing});
+    const auto activity =
+        overview.activity ? GpuTime(*overview.activity) : GpuTime{missing, missing};
     json["span_ns"] = activity.spanNs;
     json["busy_ns"] = activity.busyNs;
     json["idle_ns"] = activity.idleNs();
@@ -73,6 +75,17 @@ void addKernelFields(Json& row, const Run& run, const Summary& summary) {
     row["occupancy_limiter"] =
         textOrNull(summary.occupancy ? limiterId(summary.occupancy->limiter) : "");
     row["roofline"] = rooflineJson(rooflinePoint(summary.metrics, profile.devices[summary.device]));
+}
+
+void addShapeFields(Json& row, const Run& run, std::uint32_t index, const Summary& summary) {
+    const auto shape = index == none ? Shape() : run.operators().shapes[index];
+    row["operator"] = textOrNull(shape.op);
+    row["shape"] = textOrNull(shape.text);
+    row["calls"] = summary.calls;
+    row["flop_per_call"] = shape.work ? shape.work->flops : missing;
+    row["bytes_per_call"] = shape.work ? shape.work->bytes : missing;
+    row["roofline"] =
+        rooflineJson(rooflinePoint(summary.metrics, run.profile().devices[summary.device]));
 }
 
 void addLaunchFields(Json& row, const Profile& profile, std::uint32_t entry) {
@@ -125,6 +138,9 @@ Json groupRowJson(const RunListing& listing, std::size_t group) {
     if (listing.listsKernels()) {
         addKernelFields(row, run, summary);
     }
+    if (listing.grouping.by == GroupBy::Shape) {
+        addShapeFields(row, run, listing.grouping.groups[group].key, summary);
+    }
     if (listing.grouping.by == GroupBy::Launch) {
         addLaunchFields(row, run.profile(), entries.front());
     }
@@ -160,7 +176,8 @@ Json rangeTotalRowsJson(const RunListing& listing) {
     });
 }
 
-void addHostTables(Json& json, const Run& run, const std::vector<RangeTotal>& ranges) {
+void addHostTables(Json& json, const Run& run, const std::vector<RangeTotal>& ranges,
+                   const Scope& scope) {
     json["ranges"] = jsonArray(ranges, [](const RangeTotal& total) {
         auto row = jsonObject(6);
         row["name"] = total.name;
@@ -171,14 +188,14 @@ void addHostTables(Json& json, const Run& run, const std::vector<RangeTotal>& ra
         row["launches"] = total.kernelLaunches;
         return row;
     });
-    json["transfers"] = jsonArray(transferTotals(run.profile()), [](const auto& total) {
+    json["transfers"] = jsonArray(transferTotals(run.profile(), scope), [](const auto& total) {
         return Json{{"kind", transferKindId(total.kind)},
                     {"count", total.count},
                     {"duration_ns", total.durationNs},
                     {"bytes", total.bytes},
                     {"bytes_per_s", total.bytesPerS}};
     });
-    json["api_calls"] = jsonArray(apiTotals(run.profile()), [](const auto& total) {
+    json["api_calls"] = jsonArray(apiTotals(run.profile(), scope), [](const auto& total) {
         return Json{{"name", total.name},
                     {"calls", total.calls},
                     {"duration_ns", total.totalNs},
@@ -221,20 +238,26 @@ std::string toSummaryJson(const RunListing& listing) {
         comingRows[part] = std::async(groupRowsText, std::cref(listing), groups * part / parts,
                                       groups * (part + 1) / parts);
     }
-    auto comingFindings = std::async([&] { return fixFirst(run, listing.entries); });
+    auto comingFindings =
+        std::async([&] { return fixFirst(run, listing.entries, listing.filter); });
     auto comingRanges = std::async([&] { return rangeTotals(run); });
 
     auto json = jsonObject(48);
     json["schema"] = jsonSchema;
     json["format"] = profile.capture.format;
     json["by"] = groupById(listing.grouping.by);
-    addOverview(json, overviewOf(run, listing.entries));
+    const auto overview = overviewOf(run, listing.entries, listing.filter);
+    addOverview(json, overview);
     json["devices"] = devicesJson(profile);
     json["capture"] = captureJson(profile.capture);
     json["warnings"] = warningsJson(profile.warnings);
     json["rows"] = listing.listsRangeTotals() ? rangeTotalRowsJson(listing) : Json::array();
     json["findings"] = findingsJson(comingFindings.get(), &profile);
-    addHostTables(json, run, comingRanges.get());
+    addHostTables(json, run, comingRanges.get(), listing.filter.scope());
+    addTimeline(json, run, overview, listing.filter.scope());
+    if (listing.grouping.by == GroupBy::Shape) {
+        json["modelled_pct"] = modelledPct(run, listing.entries);
+    }
     if (!listing.expectations.empty()) {
         json["expectations"] = jsonArray(listing.expectations, expectationJson);
     }

@@ -1,5 +1,6 @@
 #include "model/profile/names/Category.h"
 
+#include "model/base/Ascii.h"
 #include "model/profile/names/KernelName.h"
 #include "model/profile/names/KernelRole.h"
 #include "model/profile/names/NameWords.h"
@@ -13,8 +14,9 @@ namespace {
 using enum Category;
 
 constexpr std::array<std::string_view, categoryCount> ids{
-    "matmul",  "convolution", "attention", "softmax", "normalization", "reduction", "elementwise",
-    "dropout", "optimizer",   "layout",    "copy",    "communication", "other"};
+    "matmul",      "convolution",  "attention", "softmax",  "normalization", "reduction",
+    "elementwise", "dropout",      "optimizer", "layout",   "copy",          "communication",
+    "routing",     "quantization", "rotary",    "indexing", "other"};
 
 struct Clue {
     Category category;
@@ -24,26 +26,50 @@ struct Clue {
 // The first match wins: a convolution is often an "implicit gemm", and attention holds both a
 // matmul and a softmax.
 constexpr std::array clues{
+    // clang-format off
     Clue{Communication, "nccl rccl nvshmem allreduce all_reduce allgather all_gather alltoall "
-                        "reduce_scatter reducescatter cross_device_reduce"},
+                        "all_to_all all2all reduce_scatter reducescatter cross_device_reduce "
+                        "userbuffers"},
     Clue{Layout, "nchwtonhwc nhwctonchw nhwcaddpadding tensortransform converttensor"},
-    Clue{Attention,
-         "attention fmha flash_fwd flash_bwd flashattn flashinfer =flash =attn =sdpa =mha"},
+    // What serves attention without being it.
+    Clue{Copy, "reshape_and_cache concat_and_cache store_kv set_kv_buffer set_mla_kv appendpagedkv "
+               "copy_blocks"},
+    Clue{Rotary, "rotary =rope mrope"},
+    Clue{Attention, "attention fmha flash_fwd flash_bwd flashattn =flash =attn =sdpa =mha =mla "
+                    "batchprefill batchdecode singleprefill singledecode mergestate merge_state "
+                    "grouped_kernel_stage fwd_kernel_stage reduce_segments"},
+    // Linear attention and state-space layers.
+    Clue{Attention, "delta_rule chunk_fwd chunk_bwd chunk_gla chunk_scan chunk_state chunk_local "
+                    "chunk_scaled_dot chunk_cumsum recompute_w_u solve_tril fused_recurrent "
+                    "selective_scan selective_state state_passing =gdn =kda =mamba =wy "
+                    "inverse_kernel"},
     Clue{Convolution, "=conv conv1d conv2d conv3d convol fprop dgrad wgrad implicit_gemm winograd "
-                      "scudnn cudnn_relu 2col col2im col2vol vol2im"},
+                      "scudnn cudnn_relu 2col col2im col2vol vol2im igemm_fwd igemm_bwd igemm_wrw "
+                      "miopenconv miopensp3 convfwd convbwd"},
+    Clue{Routing, "routing =router moe_align moe_sum moesum topkgating topk_softmax moetopk "
+                  "moe_fused_gate grouped_topk expert_tokens moe_sorting moe_permute moe_unpermute "
+                  "finalizekernel finalizemoe finalize_matmul bitmatrix expandinputrows "
+                  "expertfirsttoken"},
+    // A norm that also quantises, or has a CUTLASS type among its arguments, is still a norm.
+    Clue{Normalization, "rmsnorm rms_norm ln_fwd ln_bwd ln_parallel l2norm cuapplylayernorm"},
     Clue{Matmul, "gemm gemv matmul matrixmul matrix_mul mat_mul mul_mat nvjet cutlass xmma cijk "
-                 "splitkreduce marlin =mm =bmm =addmm"},
+                 "splitkreduce marlin machete fused_moe fmoe wvsplitk =mm =bmm =addmm"},
+    Clue{Quantization, "=quant quantiz quantis dequant cvt_fp16_to_fp4 cast_transpose cast_fp8 "
+                       "cast_mxfp8 =amax"},
     Clue{Softmax, "softmax soft_max"},
-    Clue{Normalization, "layernorm layer_norm batchnorm batch_norm groupnorm group_norm rmsnorm "
-                        "rms_norm instancenorm instance_norm bn_fw bn_bw gammabeta rowwisemoments"},
+    Clue{Normalization, "layernorm layer_norm batchnorm batch_norm groupnorm group_norm "
+                        "instancenorm instance_norm bn_fw bn_bw gammabeta rowwisemoments"},
     Clue{Dropout, "dropout masked_scale"},
     Clue{Copy, "copy memcpy catarray"},
     Clue{Reduction, "lpnorm"},
     Clue{Optimizer, "adam optimizer adagrad rmsprop multi_tensor_apply =sgd =lamb"},
     Clue{Layout, "transpose permute"},
-    Clue{Elementwise, "elementwise pointwise"},
+    Clue{Elementwise, "elementwise pointwise act_and_mul"},
     Clue{Reduction, "reduc argmax argmin pooling _pool =sum =mean =scan"},
-    Clue{Elementwise, "relu gelu silu sigmoid axpy =fill =add =mul =bias =tanh"},
+    Clue{Elementwise, "relu gelu silu swiglu sigmoid axpy =fill =add =mul =bias =tanh"},
+    Clue{Indexing, "embedding indexselect index_select gather scatter radixsort topk =sort"},
+    Clue{Attention, "flashinfer"},
+    // clang-format on
 };
 
 // Inductor names a kernel for all operators that left a trace in it. Only a template kernel
@@ -84,9 +110,18 @@ Category categorise(std::string_view kernelName) {
     if (const auto category = categoryOfAnonymous(kernelName)) {
         return *category;
     }
+    // These name their kernels "dispatch", "combine" or "barrier", so only the namespace tells.
+    const auto head = kernelName.substr(0, kernelName.find_first_of("<("));
+    for (const std::string_view peers : {"deep_ep::", "internode::", "internode_ll::",
+                                         "intranode::", "symmetric_memory::", "pplx::"}) {
+        if (text::holds(head, peers)) {
+            return Communication;
+        }
+    }
     const NameWords words(kernelName);
     if (kernelName.starts_with("triton_tem")) {
-        return firstMatch(words, std::span(clues).first(5)).value_or(Matmul);
+        const auto category = firstMatch(words, clues);
+        return category == Attention || category == Convolution ? *category : Matmul;
     }
     if (isGeneratedName(kernelName) &&
         words.hasAny("triton_poi triton_red triton_per triton_for")) {
@@ -95,10 +130,32 @@ Category categorise(std::string_view kernelName) {
     return firstMatch(words, clues).value_or(Other);
 }
 
+Category categoriseOperator(std::string_view operatorName) {
+    const NameWords words(operatorName.substr(operatorName.rfind(':') + 1));
+    if (operatorName.starts_with("record_param_comms") || operatorName.starts_with("c10d::")) {
+        return Communication;
+    }
+    return words.hasAny("=linear =baddbmm =einsum") ? Matmul
+           : words.hasAny("=loss")                  ? Reduction
+                                                    : firstMatch(words, clues).value_or(Other);
+}
+
 bool isLibraryKernel(std::string_view kernelName) {
-    constexpr std::array<std::string_view, 9> namespaces{
-        "at::",  "at_cuda_detail::", "cudnn::",  "cublas",  "cutlass::",
-        "cub::", "thrust::",         "cusparse", "native::"};
+    constexpr std::array<std::string_view, 15> namespaces{"at_cuda_detail::",
+                                                          "vllm::",
+                                                          "flashinfer::",
+                                                          "tensorrt_llm::",
+                                                          "transformer_engine::",
+                                                          "ck::",
+                                                          "ck_tile::",
+                                                          "at::",
+                                                          "cudnn::",
+                                                          "cublas",
+                                                          "cutlass::",
+                                                          "cub::",
+                                                          "thrust::",
+                                                          "cusparse",
+                                                          "native::"};
     if (categoryOfAnonymous(kernelName)) {
         return kernelName.ends_with("_lib");
     }

@@ -18,6 +18,10 @@ enum class Category {
     Layout,
     Copy,
     Communication,
+    Routing,
+    Quantization,
+    Rotary,
+    Indexing,
     Other,
 };
 
@@ -29,6 +33,9 @@ std::optional<Category> categoryFromId(std::string_view id);
 
 /// What a kernel does, judged by the words in its demangled name.
 Category categorise(std::string_view kernelName);
+
+/// What the kernels of a framework's operator do, for those whose own name says nothing.
+Category categoriseOperator(std::string_view operatorName);
 
 /// Whether the name is that of a kernel from cuBLAS, cuDNN, PyTorch or a like library, whose code
 /// the caller cannot change.

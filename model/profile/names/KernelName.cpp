@@ -19,6 +19,7 @@ using Words = std::vector<std::string_view>;
 using Distinguisher = std::vector<Words> (*)(const std::vector<Kernel*>&);
 
 constexpr std::size_t mostExtraWords = 4;
+constexpr std::size_t longestExtra = 28;
 
 std::vector<Words> unsharedWords(const std::vector<Kernel*>& kernels) {
     std::vector<Words> words;
@@ -75,10 +76,17 @@ void distinguish(std::span<Kernel> kernels, Distinguisher distinguisher) {
         const auto words = distinguisher(set);
         for (std::size_t index = 0; index < set.size(); ++index) {
             std::string extra;
-            for (std::size_t at = 0; at < std::min(words[index].size(), mostExtraWords); ++at) {
-                extra.append(at == 0 ? "" : ",").append(words[index][at]);
+            // Whole words only, each once: half a word says nothing.
+            std::set<std::string_view> seen;
+            for (const auto word : words[index]) {
+                if (seen.size() < mostExtraWords &&
+                    (extra.empty() || extra.size() + word.size() < longestExtra) &&
+                    seen.insert(word).second) {
+                    extra.append(extra.empty() ? "" : ",").append(word);
+                }
             }
-            set[index]->shortName += extra.empty() ? "" : " [" + elideMiddle(extra, 28) + ']';
+            set[index]->shortName +=
+                extra.empty() ? "" : " [" + elideMiddle(extra, longestExtra) + ']';
         }
     }
 }

@@ -51,9 +51,11 @@ bool mentions(std::string_view name, std::initializer_list<std::string_view> par
 bool isScalar(const Term& term) {
     return term.head.starts_with("unsigned") || term.head.ends_with('*') ||
            isOneOf(term.head,
-                   {"float", "double", "int", "long", "long long", "short", "char", "bool",
-                    "signed char", "__half", "Half", "half", "half_t", "BFloat16", "bfloat16_t",
-                    "__nv_bfloat16", "complex", "float2", "float4"});
+                   {"float",         "double",         "int",    "long",        "long long",
+                    "short",         "char",           "bool",   "signed char", "__half",
+                    "Half",          "half",           "half_t", "BFloat16",    "bfloat16_t",
+                    "__nv_bfloat16", "__hip_bfloat16", "__bf16", "_Float16",    "complex",
+                    "float2",        "float4"});
 }
 
 /// Arguments that say how data is passed, and nothing of what the kernel does.
@@ -67,8 +69,9 @@ bool isPlumbing(const Term& term) {
 
 /// Templates that run whatever functor they are given.
 bool isWrapper(const Term& term) {
-    return isOneOf(term.head,
-                   {"Kernel", "Kernel2", "device_kernel", "ReduceOp", "func_wrapper_t"}) ||
+    return isOneOf(term.head, {"Kernel", "Kernel2", "device_kernel", "ReduceOp", "func_wrapper_t",
+                               "kentry"}) ||
+           term.head.starts_with("enable_sm") ||
            mentions(term.head, {"elementwise_kernel", "elementwise_grid_stride", "gpu_kernel_impl",
                                 "aryFunctor", "OpScalarFunctor", "OpScalarListFunctor", "OpFunctor",
                                 "OpListAlphaFunctor", "cuda_parallel_launch", "ParallelFor"});

@@ -30,6 +30,15 @@ enum class RecordType : std::uint16_t {
     ApiTotals = 16,
     Warnings = 17,
     Code = 30,
+    SliceLabels = 18,
+    SliceDetails = 19,
+    Slices = 20,
+    LaunchKeys = 21,
+    TransferOrigins = 22,
+    GraphRuns = 23,
+    LaunchDetails = 24,
+    Job = 25,
+    ConfigSms = 26,
 };
 
 struct Setting {
@@ -59,6 +68,53 @@ struct Group {
     std::uint32_t counterRow = none;
     double durationNs = missing;
 };
+
+/// A slice of the host's side. They may come in any order.
+struct StoredSlice {
+    std::uint16_t process = 0;
+    std::uint64_t thread = 0;    ///< Any number that tells the process's threads apart.
+    std::uint32_t label = 0;     ///< In the order of the SliceLabels records.
+    std::int64_t startNs = 0;    ///< In the file, the difference from the row before in its record.
+    double durationNs = missing; ///< Missing for a range that was never closed.
+    std::uint64_t key = 0;       ///< As in HostEvent. LaunchKeys holds one for each launch.
+    std::uint32_t detail = none;
+};
+
+/// One for each transfer, in their order.
+struct TransferOrigin {
+    std::uint64_t key = 0;
+    std::uint16_t process = 0;
+    std::uint32_t stream = none;
+    std::optional<bool> isPageable;
+};
+
+struct StoredGraphRun {
+    std::int64_t startNs = 0;
+    double durationNs = missing;
+    std::uint16_t device = 0;
+    std::uint16_t process = 0;
+    std::uint32_t stream = none;
+    std::uint64_t key = 0;
+};
+
+struct ConfigSms {
+    std::uint32_t config = none;
+    int smCount = 0;
+};
+
+auto fieldsOf(Is<StoredSlice> auto& row) {
+    return std::tie(row.process, row.thread, row.label, row.startNs, row.durationNs, row.key,
+                    row.detail);
+}
+auto fieldsOf(Is<TransferOrigin> auto& row) {
+    return std::tie(row.key, row.process, row.stream, row.isPageable);
+}
+auto fieldsOf(Is<StoredGraphRun> auto& row) {
+    return std::tie(row.startNs, row.durationNs, row.device, row.process, row.stream, row.key);
+}
+auto fieldsOf(Is<ConfigSms> auto& row) {
+    return std::tie(row.config, row.smCount);
+}
 
 /// Launches by column. `startNs` holds the difference from the launch before, modulo 2^64.
 struct LaunchBlock {
@@ -124,6 +180,24 @@ auto fieldsOf(records::Is<RangeTotal> auto& row) {
 }
 auto fieldsOf(records::Is<ApiTotal> auto& row) {
     return std::tie(row.name, row.calls, row.totalNs, row.minNs, row.maxNs);
+}
+auto fieldsOf(records::Is<SliceLabel> auto& row) {
+    return std::tie(row.kind, row.name);
+}
+auto fieldsOf(records::Is<Argument> auto& row) {
+    return std::tie(row.type, row.dims, row.strides, row.value);
+}
+auto fieldsOf(records::Is<CollectiveCall> auto& row) {
+    return std::tie(row.kind, row.inputBytes, row.outputBytes, row.group, row.groupSize);
+}
+auto fieldsOf(records::Is<SliceDetail> auto& row) {
+    return std::tie(row.arguments, row.collective);
+}
+auto fieldsOf(records::Is<LaunchDetail> auto& row) {
+    return std::tie(row.launch, row.detail);
+}
+auto fieldsOf(records::Is<Job> auto& row) {
+    return std::tie(row.rankOfDevice, row.worldSize);
 }
 auto fieldsOf(records::Is<Warning> auto& row) {
     return std::tie(row.id, row.message, row.count);

@@ -80,6 +80,7 @@ Result<Profile> ProfileReader::finish() && {
         m_builder.profile().kernels[kernel].code =
             std::make_shared<const KernelCode>(std::move(builds));
     }
+    std::move(m_hostSide).finish(m_builder.profile());
     return std::move(m_builder).finish();
 }
 
@@ -151,8 +152,9 @@ bool ProfileReader::apply(RecordType type, FieldReader& fields) {
             row.id = printableUtf8(row.id);
             profile.warnings.push_back(std::move(row));
         });
+    default: // Also a type from a later release, which is passed over.
+        return m_hostSide.apply(type, fields, profile);
     }
-    return true; // A type from a later release.
 }
 
 bool ProfileReader::add(const CounterColumn& column) {

@@ -4,6 +4,7 @@
 #include "model/profile/ProfileBuilder.h"
 #include "model/profile/code/KernelCode.h"
 #include "model/profile/records/Framing.h"
+#include "model/profile/records/HostSideReader.h"
 #include "model/profile/records/Layout.h"
 
 namespace rafter::records {
@@ -39,6 +40,7 @@ private:
     std::string m_head;
     RecordSplitter m_splitter;
     ProfileBuilder m_builder;
+    HostSideReader m_hostSide;
     std::vector<std::uint32_t> m_operators;
     std::vector<std::uint32_t> m_groupOfLaunch; ///< May be shorter than the launches.
     std::unordered_map<std::uint32_t, Group> m_groups;

@@ -57,6 +57,57 @@ void ProfileWriter::code(std::uint32_t kernel, const CodeProfile& profile) {
     record(RecordType::Code, storeCode(kernel, profile));
 }
 
+void ProfileWriter::slices(std::vector<StoredSlice> rows) {
+    std::uint64_t previous = 0;
+    for (auto& row : rows) {
+        const auto current = static_cast<std::uint64_t>(row.startNs);
+        row.startNs = static_cast<std::int64_t>(current - std::exchange(previous, current));
+    }
+    record(RecordType::Slices, rows);
+}
+
+void ProfileWriter::hostSide(const Profile& profile) {
+    const auto& timeline = profile.timeline;
+    const auto keyOf = [](std::uint32_t slice) { return std::uint64_t{slice + 1U}; };
+    rows(RecordType::SliceLabels, timeline.labels);
+    rows(RecordType::SliceDetails, timeline.details);
+    for (const auto& track : timeline.tracks) {
+        std::vector<StoredSlice> batch;
+        for (auto slice = track.begin; slice < track.end; ++slice) {
+
+            const auto link = timeline.slices.link[slice];
+            batch.push_back({track.process, track.thread == none ? link : track.thread,
+                             timeline.slices.label[slice], timeline.slices.startNs[slice],
+                             timeline.isClosed(slice) ? timeline.time(slice).durationNs() : missing,
+                             timeline.keyOf(slice),
+                             timeline.detail(slice) == nullptr ? none : link});
+            if (batch.size() == rowsPerRecord || slice + 1 == track.end) {
+                slices(std::exchange(batch, {}));
+            }
+        }
+    }
+    std::vector<std::uint64_t> keys(timeline.empty() ? 0 : profile.launches.size());
+    std::transform(profile.launches.call.begin(), profile.launches.call.begin() + std::ssize(keys),
+                   keys.begin(), keyOf);
+    rows(RecordType::LaunchKeys, keys);
+    std::vector<TransferOrigin> origins;
+    origins.reserve(profile.transfers.size());
+    for (const auto& transfer : profile.transfers) {
+        origins.push_back(
+            {keyOf(transfer.call), transfer.process, transfer.stream, transfer.isPageable});
+    }
+    rows(RecordType::TransferOrigins, origins);
+    std::vector<StoredGraphRun> graphs;
+    graphs.reserve(timeline.graphRuns.size());
+    for (const auto& [time, device, stream, call] : timeline.graphRuns) {
+        graphs.push_back({time.startNs, time.durationNs(), device,
+                          call == none ? std::uint16_t{0} : timeline.trackOf(call).process, stream,
+                          keyOf(call)});
+    }
+    rows(RecordType::GraphRuns, graphs);
+    rows(RecordType::LaunchDetails, timeline.launchDetails);
+}
+
 void ProfileWriter::profile(const Profile& profile, bool withSource) {
     tool(profile.capture.tool);
     std::vector<Setting> settings;
@@ -98,6 +149,17 @@ void ProfileWriter::profile(const Profile& profile, bool withSource) {
             }
         }
     }
+    hostSide(profile);
+    if (!profile.job.rankOfDevice.empty()) {
+        record(RecordType::Job, profile.job);
+    }
+    std::vector<ConfigSms> partitions;
+    for (std::uint32_t config = 0; config < profile.configs.size(); ++config) {
+        if (const auto count = profile.configs[config].smCount) {
+            partitions.push_back({config, *count});
+        }
+    }
+    rows(RecordType::ConfigSms, partitions);
     end();
 }
 

@@ -26,6 +26,7 @@ public:
     void tool(std::string_view name) { record(RecordType::Tool, name); }
     void launches(LaunchBlock block);
     void counters(const CounterTable& table);
+    void slices(std::vector<StoredSlice> rows);
 
     /// Profiles of one kernel with the same code are added up, and get their blame, on reading.
     void code(std::uint32_t kernel, const CodeProfile& profile);
@@ -44,6 +45,7 @@ private:
         fields.put(content);
         emitRecord(type, fields.bytes());
     }
+    void hostSide(const Profile& profile);
     void emitRecord(RecordType type, std::string_view payload);
 
     std::function<void(std::string_view)> m_sink;

@@ -1,5 +1,6 @@
 #include "model/import/formats/nsys/NsysSqlite.h"
 
+#include "model/base/Ascii.h"
 #include "model/import/formats/nsys/SqliteEvents.h"
 #include "model/import/shared/Limits.h"
 #include "model/import/shared/bytes/TemporaryFolder.h"
@@ -39,13 +40,18 @@ tl::unexpected<Error> failDamaged() {
                 "Copy it again, or export it again with: nsys export -t sqlite REPORT.nsys-rep");
 }
 
-Result<Profile> readDatabase(Database& database, bool cutOff, const LoadOptions& options) {
+Result<Profile> readDatabase(Database& database, std::string_view head, bool cutOff,
+                             const LoadOptions& options) {
     if (database.hasTable("StringTable") && !database.hasTable("StringIds")) {
         return fail("this is nvprof's own database, which Rafter does not read",
                     "Convert it with: nvprof -i FILE --print-gpu-trace --csv --log-file trace.csv");
     }
     if (database.hasTable("StringIds") || database.hasTable("CUPTI_ACTIVITY_KIND_KERNEL")) {
         return readEvents(database, cutOff, options);
+    }
+    if (text::holds(head, "rocpd_")) {
+        return fail("this is rocprof's database, which Rafter does not read",
+                    "Open the *_kernel_trace.csv of: rocpd convert -i FILE --output-format csv");
     }
     if (cutOff || database.damaged()) {
         return failDamaged();
@@ -90,7 +96,7 @@ Result<Profile> read(Input& input, const LoadOptions& options) {
     if (!database) {
         return tl::unexpected(database.error());
     }
-    return readDatabase(**database, sizeBytes < layout->totalBytes, options);
+    return readDatabase(**database, input.head(), sizeBytes < layout->totalBytes, options);
 }
 
 } // namespace rafter::nsys_sqlite

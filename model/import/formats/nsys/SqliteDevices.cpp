@@ -59,11 +59,33 @@ Devices::Devices(Database& database, ProfileBuilder& builder) : m_builder(builde
                 describe(m_gpus[id], row, table.rateScale);
             });
     }
-    database.forEachRow("TARGET_INFO_CUDA_DEVICE", {"pid", "cudaId", "gpuId"}, [&](const Row& row) {
-        if (row.integer(0) && row.integer(1) && row.integer(2)) {
-            m_gpuIds[{*row.integer(0), *row.integer(1)}] = *row.integer(2);
-        }
-    });
+    const auto smsIn = [](const Row& row, std::size_t column) {
+        constexpr std::int64_t mostSms = 1'000'000;
+        const auto count = row.integer(column);
+        return count > 0 && *count < mostSms ? std::optional<int>(*count) : std::nullopt;
+    };
+    database.forEachRow("TARGET_INFO_CUDA_DEVICE", {"pid", "cudaId", "gpuId", "numMultiprocessors"},
+                        [&](const Row& row) {
+                            if (row.integer(0) && row.integer(1) && row.integer(2)) {
+                                m_gpuIds[{*row.integer(0), *row.integer(1)}] = *row.integer(2);
+                                // A process on a MIG slice sees fewer SMs than the GPU has.
+                                if (const auto count = smsIn(row, 3)) {
+                                    m_gpus[*row.integer(2)].smCount = count;
+                                }
+                            }
+                        });
+    database.forEachRow("TARGET_INFO_CUDA_CONTEXT_INFO",
+                        {"processId", "contextId", "numMultiprocessors"}, [&](const Row& row) {
+                            if (const auto count = smsIn(row, 2);
+                                count && row.integer(0) && row.integer(1)) {
+                                m_contextSms[{*row.integer(0), *row.integer(1)}] = *count;
+                            }
+                        });
+}
+
+std::optional<int> Devices::smsOfContext(std::int64_t pid, std::int64_t context) const {
+    const auto found = m_contextSms.find({pid, context});
+    return found == m_contextSms.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::uint16_t Devices::index(std::int64_t pid, std::int64_t cudaId) {
@@ -83,6 +105,7 @@ std::uint16_t Devices::use(std::int64_t gpuId) {
     const auto index = m_builder.device(gpuId);
     if (index == known) {
         devices[index] = m_gpus[gpuId];
+        m_builder.profile().job.rankOfDevice.push_back(static_cast<std::uint32_t>(gpuId));
     }
     return index;
 }

@@ -13,6 +13,9 @@ public:
     /// The profile's device for the one that process `pid` calls `cudaId`.
     std::uint16_t index(std::int64_t pid, std::int64_t cudaId);
 
+    /// The SMs of a green context; empty if the export does not say.
+    std::optional<int> smsOfContext(std::int64_t pid, std::int64_t context) const;
+
     /// Gives a profile with no GPU work the first GPU.
     void useFirstIfNoneUsed();
 
@@ -21,6 +24,7 @@ private:
 
     ProfileBuilder& m_builder;
     std::map<std::int64_t, Device> m_gpus;
+    std::map<std::pair<std::int64_t, std::int64_t>, int> m_contextSms;
     /// By process and CUDA's number, which CUDA_VISIBLE_DEVICES makes differ between processes.
     std::map<std::pair<std::int64_t, std::int64_t>, std::int64_t> m_gpuIds;
 };

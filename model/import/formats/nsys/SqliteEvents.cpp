@@ -1,6 +1,7 @@
 #include "model/import/formats/nsys/SqliteEvents.h"
 
 #include "model/import/formats/nsys/SqliteDevices.h"
+#include "model/import/formats/nsys/SqliteRanges.h"
 #include "model/import/shared/trace/TraceBuilder.h"
 
 #include <fmt/core.h>
@@ -14,8 +15,6 @@ constexpr auto kernelTable = "CUPTI_ACTIVITY_KIND_KERNEL";
 constexpr auto callTable = "CUPTI_ACTIVITY_KIND_RUNTIME";
 constexpr auto rangeTable = "NVTX_EVENTS";
 
-/// A global id packs the machine and the process above 24 bits of thread id.
-constexpr unsigned threadBits = 24;
 constexpr std::int64_t pidMask = (1 << 24) - 1;
 
 /// The columns that every table of GPU work starts with, and the first one after them.
@@ -85,7 +84,7 @@ public:
         readKernels(cutOff);
         readTransfers();
         readCalls();
-        readRanges();
+        readRanges(m_database, m_trace, [this] { countRow(); });
         readGraphs();
         readVersion();
         m_devices.useFirstIfNoneUsed();
@@ -130,7 +129,7 @@ private:
         return cache.indices[number];
     }
 
-    GpuWork workOf(const Row& row) {
+    TracedWork workOf(const Row& row) {
         countRow();
         const auto process = row.integer(GlobalPid).value_or(0) >> threadBits;
         return {.time = intervalOf(row),
@@ -138,10 +137,6 @@ private:
                 .process = m_trace.builder().process(process),
                 .stream = sizeIn(row, StreamId).value_or(none),
                 .correlation = row.integer(CorrelationId)};
-    }
-
-    std::uint32_t threadOf(std::int64_t globalTid) {
-        return m_trace.thread(m_trace.builder().process(globalTid >> threadBits), globalTid);
     }
 
     void readKernels(bool cutOff) {
@@ -152,13 +147,14 @@ private:
             StaticShared,
             DynamicShared,
             CarveOut,
+            GreenContext,
             FirstName,
             PastNames = FirstName + 3
         };
-        const auto columns =
-            workColumnsAnd({"gridX", "gridY", "gridZ", "blockX", "blockY", "blockZ",
-                            "registersPerThread", "staticSharedMemory", "dynamicSharedMemory",
-                            "sharedMemoryExecuted", "demangledName", "shortName", "name"});
+        const auto columns = workColumnsAnd(
+            {"gridX", "gridY", "gridZ", "blockX", "blockY", "blockZ", "registersPerThread",
+             "staticSharedMemory", "dynamicSharedMemory", "sharedMemoryExecuted", "greenContextId",
+             "demangledName", "shortName", "name"});
         IndexCache kernels;
         const auto intern = [this](const std::string& name) {
             return name.empty() ? none : m_trace.builder().kernel(name);
@@ -179,6 +175,10 @@ private:
             if (config.sharedBytes) {
                 *config.sharedBytes += sizeIn(row, DynamicShared).value_or(0);
             }
+            if (const auto context = row.integer(GreenContext); context > 0) {
+                config.smCount = m_devices.smsOfContext(
+                    row.integer(GlobalPid).value_or(0) >> threadBits & pidMask, *context);
+            }
             // 0 cannot be told from a carve-out that was not recorded.
             if (config.carveOutBytes == 0U) {
                 config.carveOutBytes.reset();
@@ -189,13 +189,19 @@ private:
     }
 
     void readTransfers() {
-        enum { Bytes = FirstOwn, CopyKind };
+        enum { Bytes = FirstOwn, CopyKind, SourceMemory, TargetMemory };
         const auto add = [this](TransferKind kind, const Row& row) {
             const auto bytes = row.integer(Bytes);
+            // nsys numbers pageable memory 0, and pinned memory 1.
+            const auto memory = kind == TransferKind::HostToDevice   ? row.integer(SourceMemory)
+                                : kind == TransferKind::DeviceToHost ? row.integer(TargetMemory)
+                                                                     : std::nullopt;
             m_trace.addTransfer(kind, bytes >= 0 ? static_cast<double>(*bytes) : missing,
+                                memory && *memory <= 1 ? std::optional(*memory == 0) : std::nullopt,
                                 workOf(row));
         };
-        m_database.forEachRow("CUPTI_ACTIVITY_KIND_MEMCPY", workColumnsAnd({"bytes", "copyKind"}),
+        m_database.forEachRow("CUPTI_ACTIVITY_KIND_MEMCPY",
+                              workColumnsAnd({"bytes", "copyKind", "srcKind", "dstKind"}),
                               [&](const Row& row) { add(copyKind(sizeIn(row, CopyKind)), row); });
         m_database.forEachRow("CUPTI_ACTIVITY_KIND_MEMSET", workColumnsAnd({"bytes"}),
                               [&](const Row& row) { add(TransferKind::Memset, row); });
@@ -205,57 +211,24 @@ private:
         enum { Thread = End + 1, Correlation, Name };
         IndexCache functions;
         const auto intern = [this](std::string name) {
-            return m_trace.apiFunction(apiName(std::move(name)));
+            return m_trace.host().label(SliceKind::Call, apiName(std::move(name)));
         };
         m_database.forEachRow(callTable, {"start", "end", "globalTid", "correlationId", "nameId"},
                               [&](const Row& row) {
                                   countRow();
-                                  m_trace.addCall(interned(functions, row, Name, intern),
-                                                  threadOf(row.integer(Thread).value_or(0)),
-                                                  intervalOf(row), row.integer(Correlation));
+                                  m_trace.host().add(
+                                      {threadOf(m_trace, row.integer(Thread).value_or(0)),
+                                       interned(functions, row, Name, intern), intervalOf(row),
+                                       keyOf(row.integer(Correlation))});
                               });
-    }
-
-    /// torch.autograd.profiler.emit_nvtx() makes a range of each operator, with a serial number
-    /// that would make every name unique: "aten::mm, seq = 4, op_id = 31".
-    void addRange(std::uint32_t thread, std::string_view name, Interval time) {
-        const auto serial = std::min(name.find(", seq = "), name.find(", op_id = "));
-        name = name.substr(0, serial);
-        if (serial != std::string_view::npos && (name.find("::") != std::string_view::npos ||
-                                                 name.find("Backward") != std::string_view::npos)) {
-            m_trace.addOperator(thread, name, time);
-        } else if (!name.empty()) {
-            m_trace.addRange(thread, name, time);
-        }
-    }
-
-    void readRanges() {
-        enum { Type = End + 1, Thread, Text, TextId };
-        constexpr std::int64_t pushPop = 59;
-        constexpr std::int64_t startEnd = 60;
-        NameTable texts;
-        IndexCache textOfId;
-        const auto intern = [&texts](const std::string& text) { return texts.intern(text); };
-        m_database.forEachRow(
-            rangeTable, {"start", "end", "eventType", "globalTid", "text", "textId"},
-            [&](const Row& row) {
-                countRow();
-                if (const auto type = row.integer(Type); type != pushPop && type != startEnd) {
-                    return;
-                }
-                auto name = row.text(Text);
-                if (name.empty()) {
-                    name = texts[interned(textOfId, row, TextId, intern)];
-                }
-                addRange(threadOf(row.integer(Thread).value_or(0)), name, intervalOf(row));
-            });
     }
 
     void readGraphs() {
         std::uint64_t count = 0;
         double totalNs = 0;
-        m_database.forEachRow("CUPTI_ACTIVITY_KIND_GRAPH_TRACE", {"start", "end"},
+        m_database.forEachRow("CUPTI_ACTIVITY_KIND_GRAPH_TRACE", workColumnsAnd({}),
                               [&](const Row& row) {
+                                  m_trace.addGraphRun(workOf(row));
                                   ++count;
                                   totalNs += known(intervalOf(row).durationNs()).value_or(0);
                               });

@@ -10,7 +10,9 @@ using namespace json;
 using text::holds;
 
 /// The capitalised categories are those of PyTorch 1.8 to 1.12.
-constexpr std::array<std::pair<std::string_view, EventKind>, 12> categories{{
+constexpr std::array<std::pair<std::string_view, EventKind>, 14> categories{{
+    {"python_function", EventKind::Frame},
+    {"overhead", EventKind::Overhead},
     {"cuda_runtime", EventKind::Call},
     {"cpu_op", EventKind::Operator},
     {"kernel", EventKind::Kernel},
@@ -33,7 +35,9 @@ EventKind kindOf(const EventText& event) {
                                                                          : kind;
         }
     }
-    return event.category.ends_with("_runtime") ? EventKind::Call : EventKind::Other;
+    return event.category.empty()                 ? EventKind::Uncategorised
+           : event.category.ends_with("_runtime") ? EventKind::Call
+                                                  : EventKind::Other;
 }
 
 void readGpuWork(const EventText& text, Event& event) {
@@ -59,7 +63,9 @@ void readGpuWork(const EventText& text, Event& event) {
 } // namespace
 
 void appendIfUsed(const EventText& text, std::vector<Event>& events) {
-    const auto kind = text.phase == "X" ? kindOf(text) : EventKind::Other;
+    const auto kind = text.phase == "X"   ? kindOf(text)
+                      : text.phase == "M" ? EventKind::Naming
+                                          : EventKind::Other;
     if (kind == EventKind::Other) {
         return;
     }
@@ -73,11 +79,11 @@ void appendIfUsed(const EventText& text, std::vector<Event>& events) {
         const auto duration = toNanoseconds(text.durationUs);
         event.time = {*start, duration ? *start + *duration : noTime};
     }
-    if (kind == EventKind::Operator || kind == EventKind::Annotation) {
-        return;
+    if (text.hasDetail || kind >= EventKind::Uncategorised) {
+        event.arguments = text.arguments;
     }
-    event.correlation = toInteger(text.correlation);
-    if (kind != EventKind::Call) {
+    event.correlation = toInteger(kind == EventKind::Operator ? text.sequence : text.correlation);
+    if (kind < EventKind::Call) {
         readGpuWork(text, event);
     }
 }

@@ -6,7 +6,19 @@
 
 namespace rafter::torch_trace {
 
-enum class EventKind : std::uint8_t { Kernel, Copy, Memset, Call, Operator, Annotation, Other };
+enum class EventKind : std::uint8_t {
+    Kernel,
+    Copy,
+    Memset,
+    Call,
+    Operator,
+    Annotation,
+    Frame,
+    Overhead,
+    Uncategorised, ///< As all of JAX's and TensorFlow's are.
+    Naming,        ///< Of a process or a thread.
+    Other
+};
 
 /// An event that has a duration, with its numbers read. Its texts point into the JSON.
 struct Event {
@@ -17,7 +29,8 @@ struct Event {
     std::string_view process;
     std::string_view thread;
     Interval time;
-    std::optional<std::uint64_t> correlation;
+    std::optional<std::uint64_t> correlation; ///< For an operator, its sequence number.
+    std::string_view arguments;               ///< Only where they hold more than the fields here.
     // For GPU work alone.
     std::uint32_t device = 0;
     std::uint32_t stream = none;

@@ -21,7 +21,9 @@ std::string_view* eventField(EventText& event, std::string_view key) {
 }
 
 std::string_view* argumentField(EventText& event, std::string_view key) {
-    return is(key, "correlation")            ? &event.correlation
+    event.hasDetail |= is(key, "Input Dims") || is(key, "Input dims") || is(key, "Collective name");
+    return is(key, "Sequence number")        ? &event.sequence
+           : is(key, "correlation")          ? &event.correlation
            : is(key, "device")               ? &event.device
            : is(key, "stream")               ? &event.stream
            : is(key, "grid")                 ? &event.grid
@@ -65,6 +67,15 @@ bool readArguments(JsonCursor& cursor, EventText& event) {
     }
     UsualMembers usual(cursor);
     if (is(event.category, "cpu_op")) {
+        usual(R"("Record function id": )", unused);
+        usual(R"("Sequence number": )", event.sequence);
+        const char* start = cursor.position();
+        auto ahead = cursor;
+        ahead.skipPlainMembers();
+        if (std::string_view(start, ahead.position()).find("Seq") == std::string_view::npos) {
+            cursor = ahead;
+        }
+    } else if (is(event.category, "python_function")) {
         cursor.skipPlainMembers();
     } else if (is(event.category, "kernel")) {
         usual(R"("queued": )", unused);
@@ -89,7 +100,10 @@ bool readMembers(JsonCursor& cursor, EventText& event) {
     std::string_view unused;
     const auto member = [&](std::string_view key) {
         if (is(key, "args") && cursor.peek() == '{') {
-            return readArguments(cursor, event);
+            const char* start = cursor.position();
+            const bool whole = readArguments(cursor, event);
+            event.arguments = {start, cursor.position()};
+            return whole;
         }
         auto* field = eventField(event, key);
         return cursor.readValue(field != nullptr ? *field : unused);

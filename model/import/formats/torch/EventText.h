@@ -23,6 +23,9 @@ struct EventText {
     std::string_view registers;
     std::string_view sharedBytes;
     std::string_view bytes;
+    std::string_view sequence;
+    std::string_view arguments; ///< The whole object.
+    bool hasDetail = false;     ///< The arguments hold shapes, or describe a collective.
 };
 
 /// False if the text at the cursor is not a whole object.

@@ -1,7 +1,10 @@
 #include "model/import/formats/torch/TorchTrace.h"
 
 #include "model/import/formats/torch/EventStream.h"
+#include "model/import/formats/torch/HostLabels.h"
+#include "model/import/formats/torch/MergedRanks.h"
 #include "model/import/formats/torch/TraceMetadata.h"
+#include "model/import/formats/torch/XlaEvents.h"
 #include "model/import/shared/Limits.h"
 #include "model/import/shared/json/JsonString.h"
 #include "model/import/shared/text/Spelling.h"
@@ -18,7 +21,6 @@ namespace {
 
 using text::holds;
 
-/// A trace is of one process; its "pid" is a device or a label as often as a process id.
 class EventCollector {
 public:
     Result<void> add(std::span<const Event> events) {
@@ -47,6 +49,16 @@ public:
             const auto index = builder.device(id);
             builder.profile().devices[index] = metadata.devices[id];
         }
+        auto& profile = builder.profile();
+        if (m_ranks.isMerged() && !m_xla.isXlaTrace()) {
+            m_ranks.separate(profile);
+        } else {
+            m_trace.host().mergeProcesses();
+            profile.job = {{}, metadata.worldSize, metadata.baseTimeNs};
+            if (metadata.rank && profile.devices.size() == 1) {
+                profile.job.rankOfDevice = {*metadata.rank};
+            }
+        }
         if (remainder.cutOff) {
             builder.warn("truncated",
                          "The trace is cut off. Only the events before the cut are shown.");
@@ -71,7 +83,7 @@ public:
                                      remainder.skippedEvents, remainder.repairedEvents),
                          invalid);
         }
-        return std::move(m_trace).finish("pytorch", stop);
+        return std::move(m_trace).finish(m_xla.isXlaTrace() ? "xla" : "pytorch", stop);
     }
 
 private:
@@ -80,34 +92,63 @@ private:
         if (event.nameHasEscapes) {
             name = m_name = json::unescape(name);
         }
-        if (event.kind == EventKind::Call) {
-            m_trace.addCall(m_trace.apiFunction(name), threadOf(event), event.time,
-                            event.correlation);
-        } else if (event.kind == EventKind::Operator) {
-            m_trace.addOperator(threadOf(event), name, event.time);
-        } else if (event.kind == EventKind::Annotation) {
-            m_trace.addRange(threadOf(event), name, event.time);
+        if (event.kind == EventKind::Naming) {
+            m_xla.addNaming(event);
+        } else if (event.kind == EventKind::Uncategorised) {
+            m_xla.add(event, name);
+        } else if (event.kind >= EventKind::Call) {
+            addHostEvent(event, name);
         } else if (event.kind == EventKind::Kernel) {
+            auto& timeline = m_trace.host().timeline();
+            if (const auto detail = m_details.intern(event.arguments, timeline); detail != none) {
+                timeline.launchDetails.push_back(
+                    {static_cast<std::uint32_t>(m_trace.builder().profile().launches.size()),
+                     detail});
+            }
             m_trace.addLaunch(m_trace.builder().kernel(name.empty() ? "unnamed kernel" : name),
                               event.config, workOf(event));
         } else {
             m_trace.addTransfer(event.kind == EventKind::Copy ? transferKindOf(name)
                                                               : TransferKind::Memset,
-                                event.bytes, workOf(event));
+                                event.bytes, isPageableCopy(name), workOf(event));
         }
     }
 
-    std::uint32_t threadOf(const Event& event) {
+    std::uint32_t labelOf(EventKind kind, std::string_view name) {
+        auto& host = m_trace.host();
+        switch (kind) {
+        case EventKind::Call:
+            return host.label(SliceKind::Call, name);
+        case EventKind::Operator:
+            return host.label(operatorKindOf(name), name);
+        case EventKind::Annotation:
+            return host.label(rangeKindOf(name), name);
+        case EventKind::Frame:
+            return frameLabel(host, name);
+        default:
+            return host.label(SliceKind::Overhead, name);
+        }
+    }
+
+    void addHostEvent(const Event& event, std::string_view name) {
+        auto& host = m_trace.host();
         if (m_thread == none || event.thread != m_threadId || event.process != m_processId) {
             m_threadId = event.thread;
             m_processId = event.process;
-            m_thread = m_trace.thread(0, m_threadNames.intern(m_processId + '/' + m_threadId));
+            m_process = m_ranks.process(m_processId);
+            m_thread = host.thread(m_process, m_threadNames.intern(m_threadId));
         }
-        return m_thread;
+        const auto label = labelOf(event.kind, name);
+        if (host.timeline().labels[label].role <= CallRole::BlockingCopy) {
+            m_ranks.addCall(m_process, event);
+        }
+        host.add({m_thread, label, event.time, keyOf(event.correlation),
+                  m_details.intern(event.arguments, host.timeline())});
     }
 
-    GpuWork workOf(const Event& event) {
+    TracedWork workOf(const Event& event) {
         m_usedDevices.insert(event.device);
+        m_ranks.addWork(event);
         m_untimedWork += event.isPlaced && event.time.isWhole() ? 0 : 1;
         return {.time = event.time,
                 .device = m_trace.builder().device(event.device),
@@ -117,6 +158,9 @@ private:
     }
 
     TraceBuilder m_trace;
+    XlaEvents m_xla{m_trace};
+    MergedRanks m_ranks;
+    DetailTable m_details;
     std::string m_name;
     std::uint64_t m_untimedWork = 0;
     std::set<std::int64_t> m_usedDevices;
@@ -125,6 +169,7 @@ private:
     std::string m_processId;
     std::string m_threadId;
     std::uint32_t m_thread = none;
+    std::uint16_t m_process = 0;
 };
 
 } // namespace

@@ -3,7 +3,7 @@
 #include "model/import/shared/LoadOptions.h"
 #include "model/import/shared/bytes/Input.h"
 
-/// The Chrome trace that torch.profiler writes.
+/// The Chrome trace that torch.profiler, JAX and TensorFlow write.
 namespace rafter::torch_trace {
 
 bool recognises(std::string_view head);

@@ -1,5 +1,6 @@
 #include "model/import/formats/torch/TraceMetadata.h"
 
+#include "model/import/formats/torch/Members.h"
 #include "model/import/shared/Limits.h"
 #include "model/import/shared/json/JsonCursor.h"
 #include "model/import/shared/json/JsonNumber.h"
@@ -21,29 +22,7 @@ std::optional<JsonCursor> findMember(const std::string& json, const std::string&
     return cursor.consume(':') ? std::optional(cursor) : std::nullopt;
 }
 
-class Properties {
-public:
-    bool read(JsonCursor& cursor) {
-        return cursor.readObject([&](auto key) { return cursor.readValue(m_values[key]); });
-    }
-
-    std::string_view text(std::string_view key) const {
-        const auto found = m_values.find(key);
-        return found == m_values.end() ? "" : found->second;
-    }
-
-    /// `oldKey` is the name in traces from before 2021.
-    std::optional<int> count(std::string_view key, std::string_view oldKey = {}) const {
-        const auto value = toInteger32(text(m_values.contains(key) ? key : oldKey));
-        return value && *value <= std::numeric_limits<int>::max() ? std::optional<int>(*value)
-                                                                  : std::nullopt;
-    }
-
-private:
-    std::map<std::string_view, std::string_view> m_values;
-};
-
-Device deviceOf(const Properties& properties) {
+Device deviceOf(const Members& properties) {
     Device device{.name = unescape(properties.text("name").substr(0, limits::nameLength.value)),
                   .smCount = properties.count("numSms", "multiProcessorCount")};
     if (const auto bytes = toInteger(properties.text("totalGlobalMem"))) {
@@ -62,7 +41,7 @@ Device deviceOf(const Properties& properties) {
 
 void readDevices(JsonCursor cursor, TraceMetadata& metadata) {
     for (bool more = cursor.consume('['); more; more = cursor.consume(',')) {
-        Properties properties;
+        Members properties;
         if (!properties.read(cursor)) {
             return;
         }
@@ -81,7 +60,16 @@ TraceMetadata readMetadata(std::string json) {
             readDevices(*cursor, metadata);
         }
     }
+    Members job;
+    if (auto cursor = findMember(json, "distributedInfo"); cursor && job.read(*cursor)) {
+        metadata.rank = job.count("rank");
+        metadata.worldSize = job.count("world_size");
+    }
     std::string_view text;
+    if (auto cursor = findMember(json, "baseTimeNanoseconds"); cursor && cursor->readValue(text)) {
+        metadata.baseTimeNs = static_cast<std::int64_t>(
+            std::min<std::uint64_t>(toInteger(text).value_or(0), Interval::furthestNs));
+    }
     if (auto cursor = findMember(json, "cuda_runtime_version"); cursor && cursor->readValue(text)) {
         if (const auto version = toInteger32(text)) {
             metadata.settings["cuda_version"] =

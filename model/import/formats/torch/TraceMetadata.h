@@ -9,6 +9,9 @@ namespace rafter::torch_trace {
 struct TraceMetadata {
     std::map<std::int64_t, Device> devices;
     std::map<std::string, std::string> settings;
+    std::optional<std::uint32_t> rank;
+    std::optional<std::uint32_t> worldSize;
+    std::int64_t baseTimeNs = 0;
 };
 
 TraceMetadata readMetadata(std::string json);

@@ -21,6 +21,8 @@ constexpr std::string_view noPermission =
 constexpr std::string_view grantPermission =
     "Profile as root (in a container, with --cap-add SYS_ADMIN), or have the driver loaded with "
     "NVreg_RestrictProfilingToAdminUsers=0. Tracing with nsys needs no such right.";
+constexpr std::string_view rocprofAdvice =
+    "Open the *_kernel_trace.csv of: rocprofv3 --kernel-trace --output-format csv -- PROGRAM";
 constexpr std::string_view noTable = "the table has a header but no kernels";
 constexpr std::string_view noNames = "the table has no kernel names";
 constexpr std::string_view checkRun = "Check that the profiler ran to its end, and export again.";
@@ -67,6 +69,16 @@ constexpr auto symptoms = std::to_array<Symptom>({
     {"Sass source is not available",
      "the file is ncu's source page, which has no totals for a launch",
      "Open the report itself, or the output of ncu --import REPORT --page raw --csv."},
+    {"Counter_Name", "the file holds rocprof's counters, which Rafter does not read",
+     rocprofAdvice},
+    {"BeginNs", "the file is from rocprof 1 or 2, which Rafter does not read", rocprofAdvice},
+    {"TotalDurationNs", "the file holds rocprof's statistics, which Rafter does not read",
+     rocprofAdvice},
+    {"Start_Timestamp", "the file is one of rocprof's traces, but not that of the kernels",
+     rocprofAdvice},
+    {"Cpu_Cores_Count", "the file is rocprof's list of agents", rocprofAdvice},
+    {"rocprofiler-sdk-tool", "the file is rocprof's JSON, which Rafter does not read",
+     rocprofAdvice},
     {"Process Name", "the table has no kernel names: it lacks the \"Kernel Name\" column",
      "Export it again with that column.", "Kernel Name"},
     {"\"traceEvents\"", "the file holds a JSON trace, but in UTF-16 or behind other content",

@@ -1,67 +1,26 @@
 #include "model/import/shared/trace/TraceBuilder.h"
 
+#include "model/base/Ascii.h"
+#include "model/import/shared/Limits.h"
+#include "model/import/shared/trace/TraceChecks.h"
+#include "model/profile/RangeAttribution.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
 namespace rafter {
-namespace {
 
-constexpr std::uint64_t noCall = std::numeric_limits<std::uint64_t>::max();
-
-std::uint64_t callKeyOf(const GpuWork& work) {
-    return work.correlation ? Attribution::callKey(work.process, *work.correlation) : noCall;
+SliceKind operatorKindOf(std::string_view name) {
+    return !name.starts_with("aten::") && text::holds(name, "Backward") ? SliceKind::Backward
+                                                                        : SliceKind::Operator;
 }
 
-/// Most calls start no GPU work, and need not be kept. An unknown name may: a profiler that is
-/// older than the driver calls new launch functions "INVALID".
-bool mayLaunch(std::string_view function) {
-    static constexpr std::array<std::string_view, 10> idleWords{
-        "Get",   "Event",     "Synchronize", "Query", "Capturing",
-        "Error", "Occupancy", "Attribute",   "Free",  "SetDevice"};
-    const auto holds = [&](std::string_view word) {
-        return function.find(word) != std::string_view::npos;
-    };
-    return holds("Launch") || std::ranges::none_of(idleWords, holds);
-}
-
-} // namespace
-
-void TraceBuilder::addRange(std::uint32_t thread, std::string_view name, Interval time) {
-    if (time.isWhole() || (time.hasStart() && time.endNs == noTime)) {
-        m_attribution.ranges().add(thread, name, time.startNs,
-                                   time.isWhole() ? time.endNs : SpanTree::unclosed);
-    }
-}
-
-void TraceBuilder::addOperator(std::uint32_t thread, std::string_view name, Interval time) {
-    if (time.isWhole()) {
-        m_attribution.operators().add(thread, name, time.startNs, time.endNs);
-    }
-}
-
-std::uint32_t TraceBuilder::apiFunction(std::string_view name) {
-    const auto function = m_apiNames.intern(name);
-    if (function == m_apiFunctions.size()) {
-        m_apiFunctions.push_back({.mayLaunch = mayLaunch(name)});
-    }
-    return function;
-}
-
-void TraceBuilder::addCall(std::uint32_t function, std::uint32_t thread, Interval time,
-                           std::optional<std::uint64_t> correlation) {
-    if (!time.isWhole()) {
-        return;
-    }
-    auto& totals = m_apiFunctions[function];
-    ++totals.calls;
-    totals.totalNs += time.durationNs();
-    totals.minNs = std::min(totals.minNs, time.durationNs());
-    totals.maxNs = std::max(totals.maxNs, time.durationNs());
-    if (totals.mayLaunch && correlation) {
-        // The middle of the call lies in the right span even when times are rounded to 1 us.
-        m_attribution.addCall(thread, *correlation, time.startNs + (time.endNs - time.startNs) / 2);
-    }
+SliceKind rangeKindOf(std::string_view name) {
+    const bool isLibrarys = name.starts_with("nccl") || name.starts_with("gloo:") ||
+                            name.starts_with("cub::") || name.starts_with("thrust::") ||
+                            name.starts_with("cublas") || name.starts_with("cudnn");
+    return isLibrarys ? SliceKind::LibraryRange : SliceKind::Range;
 }
 
 void TraceBuilder::reserveLaunches(std::size_t count) {
@@ -84,7 +43,7 @@ std::uint32_t TraceBuilder::configIndex(const LaunchConfig& config) {
 }
 
 void TraceBuilder::addLaunch(std::uint32_t kernel, const LaunchConfig& config,
-                             const GpuWork& work) {
+                             const TracedWork& work) {
     m_builder.profile().launches.append({
         .kernel = kernel,
         .config = configIndex(config),
@@ -94,66 +53,100 @@ void TraceBuilder::addLaunch(std::uint32_t kernel, const LaunchConfig& config,
         .device = work.device,
         .process = work.process,
     });
-    m_launchKeys.push_back(callKeyOf(work));
+    m_launchKeys.push_back(keyOf(work.correlation));
 }
 
-void TraceBuilder::addTransfer(TransferKind kind, double bytes, const GpuWork& work) {
+void TraceBuilder::addTransfer(TransferKind kind, double bytes, std::optional<bool> isPageable,
+                               const TracedWork& work) {
     m_builder.profile().transfers.push_back({
         .kind = kind,
         .device = work.device,
         .startNs = work.startNs(),
         .durationNs = work.time.durationNs(),
         .bytes = bytes,
+        .stream = work.stream,
+        .process = work.process,
+        .isPageable = isPageable,
     });
-    m_transferKeys.push_back(callKeyOf(work));
+    m_transferKeys.push_back(keyOf(work.correlation));
 }
 
-void TraceBuilder::placeGpuWork() {
+void TraceBuilder::addGraphRun(const TracedWork& work) {
+    m_host.timeline().graphRuns.push_back({work.time, work.device, work.stream});
+    m_graphKeys.emplace_back(work.process, keyOf(work.correlation));
+}
+
+void TraceBuilder::findCalls() {
     auto& profile = m_builder.profile();
     auto& launches = profile.launches;
-    std::uint64_t withoutCall = 0;
-    for (std::size_t index = 0; index < launches.size(); ++index) {
-        if (const auto place = m_attribution.find(m_launchKeys[index], launches.startNs[index])) {
-            launches.range[index] = place->range;
-            launches.op[index] = place->op;
-        } else {
-            ++withoutCall;
-        }
+    for (std::size_t entry = 0; entry < launches.size(); ++entry) {
+        launches.call[entry] =
+            m_host.findCall(launches.process[entry], m_launchKeys[entry], launches.startNs[entry]);
     }
-    for (std::size_t index = 0; index < profile.transfers.size(); ++index) {
-        auto& transfer = profile.transfers[index];
-        if (const auto place = m_attribution.find(m_transferKeys[index], transfer.startNs)) {
-            transfer.range = place->range;
-        }
+    for (std::size_t index = 0; auto& transfer : profile.transfers) {
+        transfer.call =
+            m_host.findCall(transfer.process, m_transferKeys[index++], transfer.startNs);
     }
-    if (withoutCall > 0 && !(profile.rangeTotals.empty() && profile.operators.empty())) {
-        m_builder.warn("missing_launch_calls",
-                       fmt::format("The trace lacks the launch call of {} of its {} kernel "
-                                   "launches, so those are in no range and under no operator.",
-                                   withoutCall, launches.size()),
-                       withoutCall);
+    for (std::size_t index = 0; auto& graph : m_host.timeline().graphRuns) {
+        const auto [process, key] = m_graphKeys[index++];
+        graph.call = m_host.findCall(process, key, graph.time.startNs);
+    }
+    profile.timeline = std::move(m_host.timeline());
+    m_host = {};
+    m_launchKeys = std::vector<std::uint64_t>();
+}
+
+void TraceBuilder::findOperators() {
+    auto& profile = m_builder.profile();
+    const auto& timeline = profile.timeline;
+    std::vector<std::uint32_t> opOfLabel(timeline.labels.size(), none);
+    for (std::size_t entry = 0; entry < profile.launches.size(); ++entry) {
+        if (const auto slice = timeline.operatorOf(profile.launches.call[entry]); slice != none) {
+            auto& op = opOfLabel[timeline.slices.label[slice]];
+            profile.launches.op[entry] = op =
+                op == none ? profile.operators.intern(timeline.label(slice).name) : op;
+        }
     }
 }
 
-void TraceBuilder::addApiTotals() {
-    auto& totals = m_builder.profile().apiTotals;
-    for (std::uint32_t index = 0; index < m_apiFunctions.size(); ++index) {
-        if (const auto& function = m_apiFunctions[index]; function.calls > 0) {
-            totals.push_back({m_apiNames[index], function.calls, function.totalNs, function.minNs,
-                              function.maxNs});
-        }
+/// HIP's extended launch takes the size of its grid in threads.
+void TraceBuilder::divideGridsGivenInThreads() {
+    auto& profile = m_builder.profile();
+    const auto takesThreads = [](const SliceLabel& label) {
+        return text::isOneOf(label.name, {"hipExtModuleLaunchKernel", "hipHccModuleLaunchKernel"});
+    };
+    if (std::ranges::none_of(profile.timeline.labels, takesThreads)) {
+        return;
     }
-    std::ranges::stable_sort(totals, std::greater(), &ApiTotal::totalNs);
+    auto& launches = profile.launches;
+    for (std::size_t entry = 0; entry < launches.size(); ++entry) {
+        if (launches.call[entry] == none || launches.config[entry] == none ||
+            !takesThreads(profile.timeline.label(launches.call[entry]))) {
+            continue;
+        }
+        auto config = profile.configs[launches.config[entry]];
+        launches.config[entry] = configIndex(withGridInBlocks(config));
+    }
 }
 
 Result<Profile> TraceBuilder::finish(std::string tool, const std::stop_token& stop) && {
-    if (const auto resolved = m_attribution.resolve(m_builder, stop); !resolved) {
-        return tl::unexpected(resolved.error());
+    if (!m_host.build()) {
+        return failLimit(limits::nesting, "a range");
     }
-    placeGpuWork();
-    addApiTotals();
-    m_builder.profile().capture.tool = std::move(tool);
-    m_builder.profile().capture.settings["timing"] = "traced";
+    if (stop.stop_requested()) {
+        return failCancelled();
+    }
+    auto& profile = m_builder.profile();
+    findCalls();
+    findOperators();
+    divideGridsGivenInThreads();
+    checkTrace(m_builder);
+    if (!attributeRanges(profile, limits::rangePaths.value)) {
+        return failLimit(limits::rangePaths);
+    }
+    profile.apiTotals = callTotals(profile.timeline);
+    profile.capture.tool = std::move(tool);
+    profile.capture.settings["timing"] = "traced";
     return std::move(m_builder).finish();
 }
 

@@ -1,12 +1,15 @@
 #pragma once
 
-#include "model/base/Interval.h"
-#include "model/import/shared/trace/Attribution.h"
+#include "model/base/Result.h"
+#include "model/profile/ProfileBuilder.h"
+#include "model/profile/timeline/TimelineBuilder.h"
+
+#include <stop_token>
 
 namespace rafter {
 
 /// Where and when a kernel, a copy or a memset ran, and which call it came from.
-struct GpuWork {
+struct TracedWork {
     Interval time;
     std::uint16_t device = 0;
     std::uint16_t process = 0;
@@ -17,51 +20,44 @@ struct GpuWork {
     std::int64_t startNs() const { return isPlaced && time.hasStart() ? time.startNs : noTime; }
 };
 
+/// HostEvent::key for a number that a source may leave out, and that may be zero.
+inline std::uint64_t keyOf(std::optional<std::uint64_t> number) {
+    return number ? *number + 1 : noKey;
+}
+
 /// Makes a Profile from the events of a trace, which may come in any order.
 class TraceBuilder {
 public:
     ProfileBuilder& builder() { return m_builder; }
-
-    std::uint32_t thread(std::uint16_t process, std::int64_t sourceId) {
-        return m_attribution.thread(process, sourceId);
-    }
-
-    /// A range with no end stays open to the end of the trace.
-    void addRange(std::uint32_t thread, std::string_view name, Interval time);
-    void addOperator(std::uint32_t thread, std::string_view name, Interval time);
-
-    /// The number by which addCall() knows an API function.
-    std::uint32_t apiFunction(std::string_view name);
-    void addCall(std::uint32_t function, std::uint32_t thread, Interval time,
-                 std::optional<std::uint64_t> correlation);
+    TimelineBuilder& host() { return m_host; }
 
     void reserveLaunches(std::size_t count);
-    void addLaunch(std::uint32_t kernel, const LaunchConfig& config, const GpuWork& work);
-    void addTransfer(TransferKind kind, double bytes, const GpuWork& work);
+    void addLaunch(std::uint32_t kernel, const LaunchConfig& config, const TracedWork& work);
+    void addTransfer(TransferKind kind, double bytes, std::optional<bool> isPageable,
+                     const TracedWork& work);
+    void addGraphRun(const TracedWork& work);
 
     Result<Profile> finish(std::string tool, const std::stop_token& stop) &&;
 
 private:
-    struct ApiFunction {
-        bool mayLaunch = false;
-        std::uint64_t calls = 0;
-        double totalNs = 0;
-        double minNs = std::numeric_limits<double>::infinity();
-        double maxNs = 0;
-    };
-
     std::uint32_t configIndex(const LaunchConfig& config);
-    void placeGpuWork();
-    void addApiTotals();
+    void findCalls();
+    void findOperators();
+    void divideGridsGivenInThreads();
 
     ProfileBuilder m_builder;
-    Attribution m_attribution;
-    NameTable m_apiNames;
-    std::vector<ApiFunction> m_apiFunctions;
+    TimelineBuilder m_host;
     std::vector<std::uint64_t> m_launchKeys;
     std::vector<std::uint64_t> m_transferKeys;
+    std::vector<std::pair<std::uint16_t, std::uint64_t>> m_graphKeys;
     /// Indices of configurations by hash, which spares most launches the builder's search.
     std::vector<std::uint32_t> m_recentConfigs = std::vector<std::uint32_t>(4096, none);
 };
+
+/// Range, or LibraryRange for a name that only a library would give.
+SliceKind rangeKindOf(std::string_view name);
+
+/// Operator, or Backward for one of autograd's.
+SliceKind operatorKindOf(std::string_view name);
 
 } // namespace rafter

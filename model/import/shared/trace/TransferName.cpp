@@ -6,6 +6,13 @@
 
 namespace rafter {
 
+std::optional<bool> isPageableCopy(std::string_view description) {
+    const auto key = text::folded(description);
+    return text::holds(key, "pageable") ? std::optional(true)
+           : text::holds(key, "pinned") ? std::optional(false)
+                                        : std::nullopt;
+}
+
 TransferKind transferKindOf(std::string_view name) {
     using enum TransferKind;
     // "A" is a CUDA array, which lives on the device.
@@ -15,6 +22,12 @@ TransferKind transferKindOf(std::string_view name) {
         {"hosttohost", HostToHost},
         {"ptop", PeerToPeer},
         {"peertopeer", PeerToPeer},
+        {"h2d", HostToDevice},
+        {"m2d", HostToDevice},
+        {"d2h", DeviceToHost},
+        {"d2m", DeviceToHost},
+        {"d2d", DeviceToDevice},
+        {"p2p", PeerToPeer},
         {"hto", HostToDevice},
         {"hostto", HostToDevice},
         {"toh", DeviceToHost},

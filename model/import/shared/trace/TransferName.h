@@ -8,4 +8,7 @@ namespace rafter {
 /// "[CUDA memcpy Host-to-Device]" or "[CUDA memset]".
 TransferKind transferKindOf(std::string_view name);
 
+/// Whether a copy's description says that its memory on the host is pageable, or that it is pinned.
+std::optional<bool> isPageableCopy(std::string_view description);
+
 } // namespace rafter

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "model/analysis/timeline/HostMarks.h"
+#include "model/profile/GpuWork.h"
+#include "model/profile/Numbering.h"
+
+namespace rafter {
+
+/// Books each idle gap into an Activity: by part, by cause, and to what the host was doing.
+class IdleLedger {
+public:
+    IdleLedger(const Profile& profile, Activity& activity)
+        : m_profile(profile), m_timeline(profile.timeline), m_marks(profile), m_activity(activity) {
+    }
+
+    /// The gap between two pieces of work. Only its part within `shown` is booked.
+    void addGap(std::uint16_t device, const WorkItem& before, const WorkItem& next, Interval shown);
+
+private:
+    struct Reason {
+        IdleCause cause;
+        std::uint32_t slice = none;
+    };
+
+    /// Why the host was late, where no mark says.
+    Reason reasonFor(const WorkItem& before, const WorkItem& next, std::uint32_t call,
+                     std::uint16_t process) const;
+    const Transfer* hostCopy(const WorkItem& item) const;
+    std::uint32_t culprit(std::uint32_t slice) const;
+    std::uint32_t culpritAt(const Track& track, std::int64_t timeNs) const;
+    void bookHostTime(Interval time, Reason reason, std::uint32_t call);
+    void book(Interval time, Reason reason);
+    double shownNs(Interval time) const;
+
+    const Profile& m_profile;
+    const Timeline& m_timeline;
+    HostMarks m_marks;
+    Activity& m_activity;
+    Numbering m_blamed;
+    std::uint16_t m_device = 0;
+    Interval m_shown;
+};
+
+} // namespace rafter
