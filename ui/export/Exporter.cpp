@@ -72,6 +72,7 @@ void Exporter::writeReportTo(const ExportChoice& choice) {
                                 .pairs = query.pairs,
                                 .peaks = m_charts->options().peaks,
                                 .anonymize = choice.anonymize,
+                                .withSource = choice.withSource,
                                 .metadataFile = toPath(choice.metadataFile),
                                 .licenseFile = toPath(choice.licenceFile),
                                 .guard = m_loader->runs()->guard()};
@@ -85,7 +86,7 @@ void Exporter::writeProfileTo(const ExportChoice& choice) {
         return selectEntries(*query.run, choice.onlyFiltered ? query.filter : Filter{})
             .and_then([&](const std::vector<std::uint32_t>& entries) {
                 const auto run = choice.anonymize ? anonymize(*query.run) : query.run;
-                return exportRun(*run, entries, toPath(choice.path));
+                return exportRun(*run, entries, toPath(choice.path), choice.withSource);
             });
     });
 }

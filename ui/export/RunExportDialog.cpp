@@ -43,7 +43,10 @@ RunExportDialog::RunExportDialog(Kind kind, const QString& stem, bool filtered, 
     : QDialog(parent), m_kind(kind), m_form(new QFormLayout(this)),
       m_about(plainLabel({}, "muted")),
       m_onlyFiltered(new QCheckBox("&Only the launches that pass the filter")),
-      m_anonymize(new QCheckBox("&Anonymize: replace the names of kernels and ranges")) {
+      m_anonymize(new QCheckBox("&Anonymize: replace the names of kernels and ranges")),
+      m_withSource(new QCheckBox(kind == Kind::Report
+                                     ? "Quote the costliest lines of &source"
+                                     : "Keep &source text and machine code in a .rafter file")) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(kind == Kind::Report ? "Export Report" : "Export Profile");
     setMinimumWidth(620);
@@ -77,7 +80,9 @@ RunExportDialog::RunExportDialog(Kind kind, const QString& stem, bool filtered, 
     m_onlyFiltered->setChecked(filtered);
     m_onlyFiltered->setEnabled(filtered);
     m_form->addRow("", m_onlyFiltered);
+    m_form->addRow("", m_withSource);
     m_form->addRow("", m_anonymize);
+    connect(m_anonymize, &QCheckBox::toggled, m_withSource, &QWidget::setDisabled);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton("Export", QDialogButtonBox::AcceptRole)->setDefault(true);
     m_form->addRow(buttons);
@@ -85,7 +90,8 @@ RunExportDialog::RunExportDialog(Kind kind, const QString& stem, bool filtered, 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(this, &QDialog::accepted, this, [this] {
         emit chosen({outputPath(), m_onlyFiltered->isChecked(), m_anonymize->isChecked(),
-                     pathIn(m_metadata), pathIn(m_licence)});
+                     pathIn(m_metadata), pathIn(m_licence),
+                     m_withSource->isChecked() && !m_anonymize->isChecked()});
     });
 }
 

@@ -16,6 +16,7 @@ struct ExportChoice {
     bool anonymize = false;
     QString metadataFile;
     QString licenceFile;
+    bool withSource = false;
 };
 
 /// Asks where to write a report or the profile's data, and what to leave out.
@@ -48,6 +49,7 @@ private:
     QLineEdit* m_licence = nullptr;
     QCheckBox* m_onlyFiltered;
     QCheckBox* m_anonymize;
+    QCheckBox* m_withSource;
 };
 
 } // namespace rafter

@@ -115,8 +115,10 @@ Result<ReportContent> analyse(const ReportRequest& request) {
     } else if (request.anonymize) {
         run.shown = anonymize(*run.filtered);
     }
-    ReportContent content{
-        .run = run.shown, .peaks = request.peaks, .topKernels = request.topKernels};
+    ReportContent content{.run = run.shown,
+                          .peaks = request.peaks,
+                          .topKernels = request.topKernels,
+                          .withSource = request.withSource};
     if (request.baseline) {
         auto comparison = compareRuns(baseline.shown, run.shown,
                                       {.pairs = shownPairs(request.pairs, baseline, run)});

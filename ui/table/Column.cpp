@@ -90,7 +90,7 @@ QStringList defaultColumnIds(TableKind kind) {
     switch (kind) {
     case TableKind::Counters:
         return {"launches",      "duration_ns", "time_share_pct",   "bound",
-                "compute_pct",   "memory_pct",  "dram_bytes_per_s", "tensor_active_pct",
+                "compute_pct",   "memory_pct",  "dram_bytes_per_s", "tensor_elapsed_pct",
                 "occupancy_pct", "stalls"};
     case TableKind::Trace:
         return {"launches", "duration_ns", "time_share_pct",
@@ -117,7 +117,12 @@ std::vector<Column> columnsFor(const Query& query, const QStringList& ids) {
     if (by == GroupBy::Config && !ids.contains("config")) {
         columns.push_back(*findColumn(query, general, "config"));
     }
-    for (const auto& id : ids) {
+    for (auto id : ids) {
+        // A source without cycle counts has tensor activity in one form only.
+        if (id == "tensor_elapsed_pct" && !canFill(query, id) &&
+            !ids.contains("tensor_active_pct")) {
+            id = "tensor_active_pct";
+        }
         if (auto column = findColumn(query, general, id); column && canFill(query, id)) {
             columns.push_back(std::move(*column));
         }

@@ -44,7 +44,7 @@ Cell groupNameCell(const ListedRows& rows, const ListedRow& row) {
 /// Shorter than the catalogue's label, for the columns that are shown at first.
 QString metricTitle(Metric metric) {
     switch (metric) {
-    case Metric::TensorActivePct:
+    case Metric::TensorElapsedPct:
         return "Tensor";
     case Metric::DramBytesPerS:
         return "DRAM rate";

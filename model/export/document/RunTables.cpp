@@ -16,11 +16,12 @@ namespace {
 using enum Metric;
 using TextCell = TextTable::Cell;
 
-constexpr std::array<std::pair<Metric, std::string_view>, 6> metricColumns{{
+constexpr std::array<std::pair<Metric, std::string_view>, 7> metricColumns{{
     {ComputePct, "Compute"},
     {MemoryPct, "Memory"},
     {DramBytesPerS, "DRAM"},
-    {TensorActivePct, "Tensor"},
+    {TensorElapsedPct, "Tensor"},
+    {TensorActivePct, "Tensor active"},
     {OccupancyPct, "Occupancy"},
     {TheoreticalOccupancyPct, "Max occ."},
 }};
@@ -73,7 +74,8 @@ TextTable::Row groupRow(const RunListing& listing, std::size_t group, bool sever
         std::string(boundLabel(summary.bound)),
     };
     for (const auto& [metric, title] : metricColumns) {
-        const bool redundant = metric == TheoreticalOccupancyPct && run.has(OccupancyPct);
+        const bool redundant = (metric == TheoreticalOccupancyPct && run.has(OccupancyPct)) ||
+                               (metric == TensorActivePct && run.has(TensorElapsedPct));
         cells.emplace_back(redundant
                                ? ""
                                : estimateMark(summary, metric) +

@@ -74,6 +74,9 @@ void addKernelFields(Json& row, const Run& run, const Summary& summary) {
     row["block"] = config.block;
     row["occupancy_limiter"] =
         textOrNull(summary.occupancy ? limiterId(summary.occupancy->limiter) : "");
+    row["second_occupancy_limiter"] = textOrNull(
+        summary.occupancy && summary.occupancy->isLimitedByBoth() ? limiterId(Limiter::SharedMemory)
+                                                                  : "");
     row["roofline"] = rooflineJson(rooflinePoint(summary.metrics, profile.devices[summary.device]));
 }
 

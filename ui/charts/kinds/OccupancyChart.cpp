@@ -33,7 +33,7 @@ SideBars occupancyBars(const Subject& subject, const Side& side) {
     const auto& occupancy = side.summary.occupancy;
     if (!subject.isRest && side.summary.kernel != none) {
         if (occupancy && occupancy->limiter != Limiter::Warps) {
-            note += " · " + std::string(limiterLabel(occupancy->limiter));
+            note += " · " + std::string(limiterLabel(*occupancy));
         }
         if (leavesGpuUnfilled(side.metrics(), side.device())) {
             note += " · small grid";
