@@ -20,7 +20,7 @@ std::vector<PipeLoad> pipeLoads(const MetricValues& metrics) {
         {AddressPipePct, "the address unit"},
         {ConstantCachePct, "the constant cache"},
         {MultiplyPipePct, "the half of the FMA pipe that multiplies integers"},
-        {IssueActivePct, "the instruction issue"},
+        {IssueActivePct, "instruction issue"},
     });
     const double activeShare =
         known(metrics.raw(ActiveCycles) / metrics.raw(ElapsedCycles)).value_or(1);

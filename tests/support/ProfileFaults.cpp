@@ -1,6 +1,7 @@
 #include "tests/support/ProfileFaults.h"
 
 #include "model/base/Utf8.h"
+#include "model/profile/code/KernelCode.h"
 
 #include <algorithm>
 
@@ -21,6 +22,15 @@ bool parentsComeFirst(const std::vector<Range>& ranges) {
     return true;
 }
 
+bool hasSoundCode(const Kernel& kernel) {
+    if (!kernel.code) {
+        return true;
+    }
+    const auto& builds = kernel.code->profiles();
+    return builds ? std::ranges::all_of(*builds, &CodeProfile::isConsistent)
+                  : !builds.error().cause.empty();
+}
+
 } // namespace
 
 std::string firstFault(const Profile& profile) {
@@ -36,6 +46,7 @@ std::string firstFault(const Profile& profile) {
     const auto isDuration = [](double ns) { return !(ns < 0) && !std::isinf(ns); };
     const std::initializer_list<std::pair<bool, const char*>> promises{
         {!profile.devices.empty(), "there is no device"},
+        {all_of(profile.kernels, hasSoundCode), "a kernel's code is inconsistent"},
         {all_of(launches.kernel, isKernel), "a launch has no kernel"},
         {all_of(launches.device, isDevice), "a launch has no device"},
         {allWithin(launches.config, profile.configs.size()), "a configuration is out of range"},

@@ -82,8 +82,7 @@ void DetailsPanel::followLineLink(const QString& numbers) {
 void DetailsPanel::showLineOf(const Finding& finding, const Run& run) {
     if (finding.file && finding.line && finding.kernels.front() < run.profile().kernels.size()) {
         const auto& kernel = run.profile().kernels[finding.kernels.front()];
-        // The next selection opens on the tab that the user chose, and not on this one.
-        const QScopedValueRollback showing(m_showingTabs, true);
+
         m_source->showLine({toQString(kernel.shortName), kernel}, *finding.file, *finding.line);
         setTabVisible(indexOf(m_source), true);
         setCurrentWidget(m_source);
@@ -144,8 +143,9 @@ void DetailsPanel::showDetails(Prepared prepared, const std::optional<Finding>& 
     const auto& subjects = details->subjects;
     const auto& last = subjects.back();
     const bool oneKernel = (subjects.size() == 1 || details->pair) && last.verdict;
-    m_ncuCommand =
-        oneKernel ? toQString(ncuSourceCommand(*last.run, last.summary.longestEntry)) : "";
+    m_ncuCommand = oneKernel && last.run->profile().mayBeOfNvidia()
+                       ? toQString(ncuSourceCommand(*last.run, last.summary.longestEntry))
+                       : "";
     m_findings->setWriter([details, chosen] { return detailsText(*details, chosen); });
     m_metrics->setSheet(std::move(prepared.sheet));
     m_stalls->setSubjects(subjects);
@@ -154,7 +154,11 @@ void DetailsPanel::showDetails(Prepared prepared, const std::optional<Finding>& 
     m_details = details;
     m_chosen = chosen;
 
-    QList<QWidget*> tabs{m_findings, m_metrics, m_stalls};
+    const bool couldHaveCounters = last.run->profile().mayBeOfNvidia();
+    QList<QWidget*> tabs{m_findings, m_metrics};
+    if (couldHaveCounters) {
+        tabs << m_stalls;
+    }
     std::vector<SourceView::Subject> sources;
     for (const auto& subject : subjects) {
         if (subject.verdict && subjects.size() <= SourceView::mostSubjects) {
@@ -170,7 +174,7 @@ void DetailsPanel::showDetails(Prepared prepared, const std::optional<Finding>& 
     if (m_pipes->setSides(prepared.units)) {
         tabs << m_pipes;
     }
-    if (subjects.size() <= 2) {
+    if (subjects.size() <= 2 && couldHaveCounters) {
         m_memory->setSubjects(subjects);
         tabs << m_memory;
     }

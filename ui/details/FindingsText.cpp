@@ -75,8 +75,9 @@ QString commandsText(const DetailSubject& subject) {
         html += command("More counters would tell more. This collects them:",
                         subject.verdict->collectCommand);
     }
-    if (const auto& code = subject.run->profile().kernels[subject.summary.kernel].code;
-        !code || !code->hasLines()) {
+    const auto& profile = subject.run->profile();
+    if (const auto& code = profile.kernels[subject.summary.kernel].code;
+        profile.mayBeOfNvidia() && !(code && code->hasLines())) {
         html += command("To see its lines, compile with -lineinfo, and capture it with its source:",
                         ncuSourceCommand(*subject.run, subject.summary.longestEntry));
     }

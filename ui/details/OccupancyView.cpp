@@ -88,7 +88,7 @@ OccupancyView::OccupancyView(QWidget* parent)
 void OccupancyView::setSubject(const DetailSubject& subject) {
     const auto& profile = subject.run->profile();
     const auto& summary = subject.summary;
-    m_device = profile.devices[summary.device];
+    m_device = profile.deviceFor(summary.longestEntry);
     m_config = profile.configs[profile.launches.config[summary.longestEntry]];
     const auto limits = smLimits(m_device).value_or(SmLimits());
     const Values most{mostRegisters, mostThreads, limits.sharedBytes - limits.reservedSharedBytes};

@@ -119,7 +119,7 @@ Verdict verdictOf(const Run& run, Entries entries) {
     }
     const auto& profile = run.profile();
     const auto metrics = aggregateMetrics(run, entries);
-    const auto bound = classifyBound(metrics, profile.devices[profile.launches.device[entries[0]]]);
+    const auto bound = classifyBound(metrics, profile.deviceFor(entries[0]));
     const auto lacking = lackingMetrics(metrics, bound);
     const bool saturated =
         bound != Bound::Unknown &&
@@ -131,7 +131,8 @@ Verdict verdictOf(const Run& run, Entries entries) {
 
     Verdict verdict{.sentence = describeBound(bound, metrics, oneConfig),
                     .findings = diagnose(run, entries)};
-    verdict.collectCommand = lacking.empty() ? "" : collectCommand(lacking);
+    verdict.collectCommand =
+        lacking.empty() || !profile.mayBeOfNvidia() ? "" : collectCommand(lacking);
     verdict.atRoof =
         saturated && verdict.findings.empty() && lacking.empty() && isLastingLimit(bound, metrics);
     if (!verdict.findings.empty()) {

@@ -12,7 +12,7 @@ namespace rafter {
 Result<SourceProfile> SourceProfile::of(const Kernel& kernel,
                                         const std::filesystem::path& sourceFolder) {
     if (!kernel.code) {
-        return fail("the profile has no code for " + kernel.shortName,
+        return fail("the profile has no values by instruction for " + kernel.shortName,
                     "Compile with -lineinfo, and profile with `rafter record --set source` or `ncu "
                     "--set full --import-source yes`.");
     }
@@ -117,9 +117,14 @@ std::vector<std::string> SourceProfile::notes() const {
         notes.emplace_back("The code has no line table, so only its instructions are shown. "
                            "Compile with -lineinfo.");
     }
-    if (m_samplesElsewhere > 0) {
-        notes.push_back(pctText(100 * m_samplesElsewhere / samples()) +
-                        " of the samples fell in functions that the profile does not locate.");
+    double unplaced = m_lines.empty() ? m_samplesElsewhere : samples();
+    for (const auto& [place, line] : m_lines) {
+        unplaced -= line.cost.samples();
+    }
+    if (100 * unplaced >= samples() && unplaced >= 1) {
+        notes.push_back(
+            pctText(100 * unplaced / samples()) +
+            " of the samples fell in code that has no line, or that the profile lacks.");
     }
     for (std::uint32_t index = 0; index < m_files.size(); ++index) {
         const auto& text = m_files[index];

@@ -132,15 +132,15 @@ TextTable lineTable(const SourceListing& listing) {
 }
 
 std::vector<TextTable::Column> instructionColumns() {
-    return {{"Offset"},
-            {"Instruction"},
-            {"Share", true, "Its share of the kernel's samples."},
-            {"Stalls", false, "The largest stall reason among those samples."},
-            {"Executed", true, "Executions, counted once for each warp."},
-            {"Wasted sectors", true,
-             "The 32-byte sectors that it moves beyond those of a coalesced access."},
-            {"Conflicts", true, "Its extra passes through the shared-memory banks."},
-            {"Line"}};
+    return {
+        {"Offset"},
+        {"Instruction"},
+        {"Share", true, "Its share of the kernel's samples."},
+        {"Stalls", false, "The largest stall reason among those samples."},
+        {"Executed", true, "Executions, counted once for each warp."},
+        {"Wasted", true, "The 32-byte sectors that it moves beyond those of a coalesced access."},
+        {"Conflicts", true, "Its extra passes through the shared-memory banks."},
+        {"Line"}};
 }
 
 TextTable::Row instructionRow(const SourceListing& listing, std::size_t build, std::size_t index) {

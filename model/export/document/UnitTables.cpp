@@ -115,17 +115,18 @@ TextTable instructionMixTable(std::span<const UnitSide> sides) {
 std::string describeIssueSlots(const MetricValues& metrics) {
     std::string text;
     if (const auto pipe = busiestPipe(metrics)) {
-        text = fmt::format("Compute ({}) is the load of {}. ", pctText(metrics[Metric::ComputePct]),
-                           pipe->subject);
+        text = fmt::format("Compute is {}, with {} at {}. ", pctText(metrics[Metric::ComputePct]),
+                           pipe->subject, pctText(pipe->elapsedPct));
     }
     // Cycles for each instruction, times instructions in each cycle, give warps.
     const double issueRate = metrics.raw(Metric::IssueActivePct) / 100;
     const double resident = issueRate * metrics.raw(Metric::CyclesPerInstruction);
     const double ready = issueRate * (1 + metrics.raw(stallMetric(*findStall("not_selected"))));
     if (known(resident + ready)) {
-        text += fmt::format("A scheduler holds {:.1f} warps, of which {:.2f} are ready, and uses "
-                            "{} of its issue slots.",
-                            resident, ready, pctText(100 * issueRate));
+        text += fmt::format(
+            "An active scheduler holds {:.1f} warps, of which {:.2f} are ready, and uses "
+            "{} of its issue slots.",
+            resident, ready, pctText(100 * issueRate));
     }
     return text;
 }
@@ -149,13 +150,15 @@ TextTable accessTable(std::span<const MetricValues> sides) {
         };
         const auto cell = [&](Unit unit, const auto& valueOf) {
             TextTable::Cell joined;
+            bool any = false;
             for (const auto& side : figures) {
                 const bool counts = tookPlace(side) || unit == Unit::Count || unit == Unit::Bytes;
                 joined.number = counts ? known(std::invoke(valueOf, side[row])) : std::nullopt;
                 joined.text +=
                     (joined.text.empty() ? "" : " → ") + formatQuantity(joined.number, unit);
+                any = any || joined.number;
             }
-            return joined;
+            return any ? joined : TextTable::Cell(std::nullopt, unit);
         };
         if (std::ranges::any_of(figures, tookPlace)) {
             table.rows.push_back(

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
+#include <utility>
 
 namespace rafter {
 namespace {
@@ -71,12 +73,17 @@ private:
     /// Visits the instructions that can run before `start`. `goesOn` says whether to look further.
     void walkBack(std::uint32_t start, const auto& goesOn) {
         ++m_walk;
-        auto queue = m_predecessors[start];
-        for (std::size_t next = 0; next < std::min(queue.size(), longestWalk); ++next) {
-            const auto index = queue[next];
+        Indices queue;
+        const auto enqueueBefore = [&](std::uint32_t index) {
+            const std::span before(m_predecessors[index]);
+            std::ranges::copy(before.first(std::min(before.size(), longestWalk - queue.size())),
+                              std::back_inserter(queue));
+        };
+        enqueueBefore(start);
+        for (std::size_t next = 0; next < queue.size();) {
+            const auto index = queue[next++];
             if (std::exchange(m_visitedIn[index], m_walk) != m_walk && goesOn(index)) {
-                queue.insert(queue.end(), m_predecessors[index].begin(),
-                             m_predecessors[index].end());
+                enqueueBefore(index);
             }
         }
     }

@@ -62,7 +62,10 @@ bool CodeProfile::isConsistent() const {
 }
 
 std::uint32_t CodeProfile::ownFrame(std::uint32_t frame) const {
-    while (frame != none && files[frames[frame].file].fromLibrary && frames[frame].caller != none) {
+    constexpr int deepestInlining = 1000;
+    for (int depth = 0; depth < deepestInlining && frame != none &&
+                        files[frames[frame].file].fromLibrary && frames[frame].caller != none;
+         ++depth) {
         frame = frames[frame].caller;
     }
     return frame;

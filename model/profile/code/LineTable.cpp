@@ -41,8 +41,8 @@ public:
                         ", and Rafter reads 2 to 4");
         }
         ByteCursor header(unit.take(unit.fixed<std::uint32_t>()));
-        if (!readHeader(header, version)) {
-            return damagedLines();
+        if (auto done = readHeader(header, version); !done) {
+            return done;
         }
         while (!unit.rest().empty()) {
             step(unit);
@@ -54,7 +54,7 @@ public:
     }
 
 private:
-    bool readHeader(ByteCursor& header, unsigned version) {
+    Result<void> readHeader(ByteCursor& header, unsigned version) {
         m_addressUnit = header.fixed<std::uint8_t>();
         header.take(version >= 4 ? 2 : 1);
         m_lineBase = header.fixed<std::int8_t>();
@@ -68,13 +68,17 @@ private:
         for (auto name = header.text(); !name.empty(); name = header.text()) {
             const auto folder = header.unsignedLeb();
             header.unsignedLeb(); // The time of its last change.
-            if (folder >= folders.size() || m_table.files.size() >= mostSourceFiles ||
+            if (folder >= folders.size()) {
+                return damagedLines();
+            }
+            if (m_table.files.size() >= mostSourceFiles ||
                 folders[folder].size() + name.size() > longestSourcePath) {
-                return false;
+                return fail("the line table is past Rafter's limit on files (100,000, with paths "
+                            "of 4,096 bytes)");
             }
             m_table.files.push_back(fileAt(folders[folder], name, header.unsignedLeb()));
         }
-        return header.ok() && m_lineRange > 0;
+        return header.ok() && m_lineRange > 0 ? Result<void>() : damagedLines();
     }
 
     void step(ByteCursor& unit) {

@@ -1,6 +1,6 @@
 // Everyday kernels as first written, and with -DFIXED=1 after the usual fix. Those named clean*
-// have no fault, but resemble one. tests/data/runs/pairs-*.ncu-repz are ncu's reports of the two
-// builds.
+// have no fault, but resemble one. FindingsTest holds the line numbers of this file, and
+// tests/data/runs/pairs-*.rafter are exports of ncu's reports of the kernels up to ringSum.
 #include <cuda_fp16.h>
 #include <cuda_pipeline.h>
 #include <cuda_profiler_api.h>

@@ -1,6 +1,9 @@
 #include "model/analysis/Filter.h"
+#include "model/analysis/NominalPeaks.h"
 #include "model/analysis/Summary.h"
 #include "model/analysis/findings/Finding.h"
+#include "model/export/ExportFile.h"
+#include "tests/support/TestFiles.h"
 #include "tests/support/TestRuns.h"
 
 #include <QTest>
@@ -29,6 +32,20 @@ std::string runFindings(const RunPtr& run) {
 Counters busy(double computePct, double memoryPct, Counters more = {}) {
     more.insert(more.end(), {{"compute_pct", computePct}, {"memory_pct", memoryPct}});
     return more;
+}
+
+/// The speed-up that a kernel's first finding promises, over the one that its fix gave.
+double estimateOverMeasured(const Run& before, std::string_view name, const Run& after,
+                            std::string_view fixedName) {
+    const auto entries = entriesOf(before, name);
+    const double beforeNs = summarise(before, entries).durationNs.value();
+    const auto findings = verdictOf(before, entries).findings;
+    return summarise(after, entriesOf(after, fixedName)).durationNs.value() /
+           (beforeNs - (findings.empty() ? 0 : findings[0].savingNs.value()));
+}
+
+std::string sentenceOf(const RunPtr& run, std::string_view name = {}) {
+    return verdictOf(*run, entriesOf(*run, name)).sentence;
 }
 
 std::vector<MadeLaunch> spaced(int count, double durationNs, std::int64_t periodNs) {
@@ -92,32 +109,176 @@ private slots:
 
     void plantedFaults_data() {
         QTest::addColumn<QString>("finding");
-        QTest::addColumn<double>("estimate");
-        QTest::newRow("readField") << "uncoalesced" << 2.2;
-        QTest::newRow("writeColumns") << "uncoalesced" << 3.5;
-        QTest::newRow("walkRows") << "uncoalesced" << 3.1;
-        QTest::newRow("lookUp") << "bank_conflicts" << 6.7;
-        QTest::newRow("fourPaths") << "divergence" << 3.4;
-        QTest::newRow("addAll") << "atomics" << 8.0;
-        QTest::newRow("chase") << "low_occupancy" << 7.3;
-        QTest::newRow("manyValues") << "spills" << 26.0;
-        QTest::newRow("strideOver") << "small_grid" << 22.7;
-        QTest::newRow("longBlocks") << "tail_wave" << 1.8;
-        QTest::newRow("cleanScale") << "" << 1.0;
-        QTest::newRow("cleanStencil") << "" << 1.0;
-        QTest::newRow("cleanTotal") << "" << 1.0;
+        QTest::newRow("readField") << "uncoalesced";
+        QTest::newRow("writeColumns") << "uncoalesced";
+        QTest::newRow("walkRows") << "uncoalesced";
+        QTest::newRow("lookUp") << "bank_conflicts";
+        QTest::newRow("fourPaths") << "divergence";
+        QTest::newRow("addAll") << "atomics";
+        QTest::newRow("chase") << "low_occupancy";
+        QTest::newRow("manyValues") << "spills";
+        QTest::newRow("strideOver") << "small_grid";
+        QTest::newRow("longBlocks") << "tail_wave";
+        QTest::newRow("cleanScale") << "";
+        QTest::newRow("cleanStencil") << "";
+        QTest::newRow("cleanTotal") << "";
     }
     // The kernels of tests/gpu/findings/Planted.cu.
     void plantedFaults() {
         QFETCH(QString, finding);
-        QFETCH(double, estimate);
+        const std::string name = QTest::currentDataTag();
         const auto run = namedRun("planted-before.rafter");
-        const auto entries = entriesOf(*run, QTest::currentDataTag());
-        const auto findings = verdictOf(*run, entries).findings;
-        QCOMPARE(idsOf(findings), finding.toStdString());
-        const double durationNs = summarise(*run, entries).durationNs.value();
-        const double savingNs = findings.empty() ? 0 : findings[0].savingNs.value();
-        QVERIFY(isNear(durationNs / (durationNs - savingNs), estimate, 0.2));
+        QCOMPARE(idsOf(verdictOf(*run, entriesOf(*run, name)).findings), finding.toStdString());
+        const double ratio =
+            estimateOverMeasured(*run, name, *namedRun("planted-after.rafter"), name);
+        QVERIFY2(ratio > 0.5 && ratio < 2, qPrintable(QString::number(ratio)));
+    }
+
+    void everydayFaults_data() {
+        QTest::addColumn<QString>("stem");
+        QTest::addColumn<QString>("fixedName");
+        QTest::addColumn<QString>("finding");
+        QTest::addColumn<unsigned>("line");
+        const auto everyday = [](const char* name, const char* fixedName, const char* finding,
+                                 unsigned line) {
+            QTest::newRow(name) << "everyday-%1.ncu-repz" << fixedName << finding << line;
+        };
+        everyday("product", "product_tiled", "low_reuse", 12);
+        everyday("halve", "halve_wide", "narrow_loads", 36);
+        everyday("block_sums", "warp_sums", "barriers", 51);
+        everyday("row_sums", "row_sums", "imbalance", 67);
+        everyday("activation", "activation", "fp64", 73);
+        everyday("strided_copy", "row_copy", "integer_math", 83);
+        everyday("tone", "tone_cached", "constant_divergence", 98);
+        everyday("columns", "columns_tiled", "uncoalesced", 109);
+        const auto pair = [](const char* name, const char* finding, unsigned line) {
+            QTest::newRow(name) << "pairs-%1.rafter" << name << finding << line;
+        };
+        pair("blur", "low_reuse", 41);
+        pair("applyMatrix", "low_reuse", 61);
+        pair("tiles", "low_reuse", 94);
+        pair("invert", "narrow_loads", 110);
+        pair("rectify", "narrow_loads", 121);
+        pair("addOne", "narrow_loads", 134);
+        pair("scanRows", "barriers", 164);
+        pair("sumSquares", "barriers", 187);
+        pair("centre", "barriers", 211);
+        pair("iterate", "imbalance", 220);
+        pair("clearToo", "imbalance", 227);
+        pair("gammaCurve", "fp64", 238);
+        pair("relax", "fp64", 245);
+        pair("crop", "integer_math", 263);
+        pair("ringSum", "integer_math", 273);
+    }
+    void everydayFaults() {
+        QFETCH(QString, stem);
+        QFETCH(QString, fixedName);
+        QFETCH(QString, finding);
+        QFETCH(unsigned, line);
+        const std::string name = QTest::currentDataTag();
+        const auto before = namedRun(stem.arg("before").toStdString());
+        const auto after = namedRun(stem.arg("after").toStdString());
+        const auto verdict = verdictOf(*before, entriesOf(*before, name));
+        const auto& first = verdict.findings.at(0);
+        QCOMPARE(first.id, finding.toStdString());
+        QCOMPARE(first.line.value(), line);
+        QVERIFY(!verdict.atRoof && !first.observations.empty());
+        const double ratio = estimateOverMeasured(*before, name, *after, fixedName.toStdString());
+        QVERIFY2(ratio > 0.5 && ratio < 2, qPrintable(QString::number(ratio)));
+        QVERIFY(idsOf(verdictOf(*after, entriesOf(*after, fixedName.toStdString())).findings)
+                    .find(first.id) == std::string::npos);
+
+        // A summary has neither code nor counts by opcode.
+        QVERIFY(exportRun(*before, allEntries(*before), scratchPath(name + ".csv")));
+        const auto summary = openRun(scratchPath(name + ".csv"));
+        QCOMPARE(verdictOf(*summary, entriesOf(*summary, name)).findings.at(0).id, first.id);
+    }
+
+    // Thirty kernels of PyTorch, cuBLAS, cuDNN, cuFFT and CUB. The three that are named compute an
+    // index for each element: a broadcast addition, a pooling and the set-up of a sort.
+    void libraryKernelsGetNoEverydayAlarms() {
+        const auto run = namedRun("libraries.rafter");
+        std::string alarms;
+        for (const auto& finding : fixFirst(*run, allEntries(*run))) {
+            if (QStringList{"low_reuse", "narrow_loads", "barriers", "imbalance", "fp64",
+                            "integer_math", "constant_divergence"}
+                    .contains(finding.id.c_str())) {
+                for (const auto kernel : finding.kernels) {
+                    alarms += finding.id + ' ' +
+                              run->profile().kernels[kernel].shortName.substr(0, 8) + ", ";
+                }
+            }
+        }
+        QCOMPARE(alarms, "integer_math max_pool, integer_math CUDAFunc, integer_math fill_rev, ");
+    }
+
+    void numbersCountOnlyRealWork() {
+        const auto run = namedRun("everyday-before.ncu-repz");
+        const auto metricsOf = [&](const char* name) {
+            return summarise(*run, entriesOf(*run, name)).metrics;
+        };
+        QCOMPARE(metricsOf("strided_copy").raw(Metric::Flops), 0.0);
+        QCOMPARE(metricsOf("strided_copy").raw(Metric::TensorActivePct), 0.0);
+        QVERIFY(metricsOf("halve").raw(Metric::Fp16Flops) > 0);
+        QCOMPARE(metricsOf("halve").raw(Metric::SharedBytes), 0.0);
+        QVERIFY(metricsOf("block_sums").raw(Metric::SharedBytes) > 0);
+        const auto elapsedOnly = madeRun(
+            {{.counters = {{"sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_elapsed", 4},
+                           {"active_cycles", 100},
+                           {"elapsed_cycles", 1000}}}});
+        QVERIFY(isNear(elapsedOnly->metrics(0)[Metric::TensorActivePct], 40));
+    }
+
+    void verdictsFollowTheEvidence() {
+        QVERIFY(sentenceOf(namedRun("everyday-before.ncu-repz"), "tone").find("address unit") !=
+                std::string::npos);
+        QVERIFY(sentenceOf(namedRun("everyday-after.ncu-repz"), "row_copy").find("oalesce") ==
+                std::string::npos);
+        QVERIFY(sentenceOf(namedRun("pairs-after.rafter"), "applyMatrix").find("no roof") !=
+                std::string::npos);
+        const auto noShared =
+            madeRun({{.counters = busy(30, 30, {{"stall_short_scoreboard_ratio", 9}})}});
+        QVERIFY(sentenceOf(noShared).find("no shared memory") != std::string::npos);
+        const auto fewBlocks = madeRun({{.counters = busy(5, 5), .blocks = 99}});
+        // 99 of 132 SMs hold one block each, where eight would fit.
+        QVERIFY(fixFirst(*fewBlocks, allEntries(*fewBlocks))
+                    .at(0)
+                    .evidence.find("12.5 % of the room") != std::string::npos);
+    }
+
+    void unfoldingBesideAProductIsAFallback() {
+        QCOMPARE(
+            runFindings(madeRun({{"at::native::vol2col_kernel<float>()"}, {"nvjet_hsh_512x16"}})),
+            "convolution_fallback");
+        QCOMPARE(
+            runFindings(madeRun({{"cudnn::cnn::im2col4d_kernel<float>()"}, {"nvjet_hsh_512x16"}})),
+            "");
+    }
+
+    void occupancyNamesBothLimiters() {
+        const auto run =
+            madeRun({{.counters = busy(20, 20), .registers = 128, .sharedBytes = 100'000}});
+        const auto advice = fixFirst(*run, allEntries(*run)).at(0).advice;
+        // Four blocks fit with 64 registers and 228 / 4 - 1 KiB each.
+        QVERIFY2(advice.find("64 registers") != std::string::npos &&
+                     advice.find("57.3 kB") != std::string::npos,
+                 advice.c_str());
+    }
+
+    void occupancyKnowsTheArchitecture() {
+        const auto blocks = [](ComputeCapability capability, std::uint32_t threads,
+                               std::uint32_t registers) {
+            return computeOccupancy({.block = Dim3{threads, 1, 1},
+                                     .registersPerThread = registers,
+                                     .sharedBytes = 0},
+                                    {.computeCapability = capability})
+                ->residentBlocks;
+        };
+        QCOMPARE(blocks({10, 1}, 1024, 32), 1);
+        QCOMPARE(blocks({10, 3}, 1024, 32), 2);
+        // A warp takes 4,608 registers: 7 fit into half of the file, and 3 into a quarter.
+        QCOMPARE(blocks({6, 0}, 32, 144), 14);
+        QCOMPARE(blocks({6, 1}, 32, 144), 12);
     }
 
     void unetLosesTimeToLayoutAndFp32_data() {
@@ -164,8 +325,9 @@ private slots:
                 10, 85,
                 {{"l1_pct", 85}, {"shared_wavefronts", 1000}, {"bank_conflicts", conflicts}});
         };
-        row("conflicts by the hardware counter", {.counters = shared(900)}, "bank_conflicts");
-        row("stray conflicts", {.counters = shared(200)}, "");
+        row("conflicts by the hardware counter", {.counters = shared(900), .sharedBytes = 4096},
+            "bank_conflicts");
+        row("stray conflicts", {.counters = shared(200), .sharedBytes = 4096}, "");
         const auto atomics = [](double meanPct) {
             return busy(5, 5, {{"atomic_unit_max_pct", 80}, {"atomic_unit_mean_pct", meanPct}});
         };
@@ -209,6 +371,12 @@ private slots:
                  "fp64");
         const Device pascal{"Tesla P100", ComputeCapability{6, 0}, 56};
         QCOMPARE(runFindings(madeRun({{"maxwell_sgemm_128x64_nn"}}, pascal)), "");
+        QVERIFY(hasTensorCores({"NVIDIA T1000 8GB", ComputeCapability{7, 5}}) == false);
+        QVERIFY(hasTensorCores({"NVIDIA RTX A1000", ComputeCapability{8, 6}}) == true);
+        // The data sheet gives an A100 eight times the rate in TF32.
+        const auto ampere = madeRun({{"ampere_sgemm_128x64_nn", 802'000}},
+                                    {"NVIDIA A100-SXM4-40GB", ComputeCapability{8, 0}, 108});
+        QVERIFY(isNear(fixFirst(*ampere, allEntries(*ampere)).at(0).savingNs, 700'000));
     }
 
     void busyIsNotYetAtTheRoof() {

@@ -9,6 +9,7 @@
 #include <QComboBox>
 #include <QScopedValueRollback>
 #include <QSplitter>
+#include <QTimer>
 
 namespace rafter {
 
@@ -150,6 +151,11 @@ void SourcePane::goTo(LinePlace place, const QWidget* origin) {
     if (origin != m_lines) {
         const auto row = std::ranges::find(m_ranked, place) - m_ranked.begin();
         m_lines->setCurrentIndex(m_lines->model()->index(static_cast<int>(row), 0));
+        // Once the pane has its size, show as many of the costlier lines as fit.
+        QTimer::singleShot(0, m_lines, [this] {
+            m_lines->scrollToTop();
+            m_lines->scrollTo(m_lines->currentIndex());
+        });
     }
     if (origin != m_code && place.file != none) {
         showFile(place.file);

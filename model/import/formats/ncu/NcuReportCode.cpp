@@ -186,7 +186,11 @@ void CodeCollector::addLaunch(
     std::uint32_t kernel, std::string_view symbol, std::string_view stub,
     std::span<const std::pair<std::string_view, std::string_view>> metrics) {
     const auto module = m_modules.find(firstInteger(stub, 1));
-    if (stub.empty() || module == m_modules.end() || module->second->cubinBytes.empty()) {
+    const bool hasValues = std::ranges::any_of(metrics, [](const auto& metric) {
+        return metric.first != functionAddresses && !firstBytes(metric.second, 3).empty();
+    });
+    if (!hasValues || stub.empty() || module == m_modules.end() ||
+        module->second->cubinBytes.empty()) {
         return;
     }
     auto& functions = m_functions[kernel];

@@ -21,7 +21,7 @@ public:
     void addLaunch(std::uint32_t kernel, std::string_view symbol, std::string_view stub,
                    std::span<const std::pair<std::string_view, std::string_view>> metrics);
 
-    /// Gives each kernel whose cubin is in the report its code.
+    /// Gives each kernel whose cubin and values are in the report its code.
     void attachTo(std::vector<Kernel>& kernels) &&;
 
 private:
