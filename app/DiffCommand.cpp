@@ -19,6 +19,7 @@ struct DiffOptions {
     std::vector<std::string> files;
     std::string format;
     std::string output;
+    std::string gate = "kernels";
     std::optional<std::size_t> top;
     std::optional<double> failAbovePct;
     std::optional<double> thresholdPct;
@@ -36,15 +37,29 @@ Result<std::vector<Comparison>> compareFiles(const DiffOptions& options) {
         return tl::unexpected(pairs.error());
     }
     compare.pairs = std::move(*pairs);
-    const auto runs = options.input.openAll(options.files);
-    if (!runs) {
-        return tl::unexpected(runs.error());
+    const auto sources = options.input.sourcesOf(options.files);
+    if (sources.size() < 2) {
+        return fail("diff needs a baseline and another run", "See `rafter diff --help`.");
+    }
+    compare.acceptsSuggestedPairs = options.pairs.acceptsSuggested;
+    compare.skipsUnknownPairs = sources.size() > 2;
+    const auto labels = distinctLabels(sources);
+    const auto base = options.input.refuseCounters().and_then(
+        [&] { return InputOptions::open(sources[0], labels[0]); });
+    if (!base) {
+        return tl::unexpected(base.error());
     }
     std::vector<Comparison> comparisons;
-    for (const auto& other : std::span(*runs).subspan(1)) {
-        auto comparison = compareRuns(runs->front(), other, compare);
+    for (std::size_t run = 1; run < sources.size(); ++run) {
+        auto comparison =
+            InputOptions::open(sources[run], labels[run]).and_then([&](const RunPtr& other) {
+                return compareRuns(*base, other, compare);
+            });
         if (!comparison) {
             return tl::unexpected(comparison.error());
+        }
+        if (sources.size() > 2) {
+            shrink(*comparison);
         }
         comparisons.push_back(std::move(*comparison));
     }
@@ -60,6 +75,9 @@ std::string render(std::span<const Comparison> comparisons, const DiffOptions& o
                 addWarnings(document, warningsOfRuns(comparison));
             }
         }
+        if (comparisons.size() > 1) {
+            addTrend(document, trendOf(comparisons), rowLimit(options.top, rowsForPeople), 2);
+        }
         return options.format == "md" ? toMarkdown(document)
                                       : forTerminal(document, options.output);
     }
@@ -70,43 +88,53 @@ std::string render(std::span<const Comparison> comparisons, const DiffOptions& o
         return toComparisonCsv(comparisons, rowLimit(options.top, everyRow));
     }
     if (options.format == "json") {
-        return toComparisonJson(comparisons, rowLimit(options.top, everyRow), options.failAbovePct);
+        return toComparisonJson(comparisons, rowLimit(options.top, everyRow), options.failAbovePct,
+                                options.gate == "wall");
     }
     std::vector<std::string> stems;
-    std::ranges::transform(options.files, std::back_inserter(stems), profileLabel);
+    std::ranges::transform(options.input.sourcesOf(options.files), std::back_inserter(stems),
+                           profileLabel, &RunSource::path);
     return toCompareNcuJson(comparisons, stems, rowLimit(options.top, rowsOfCompareNcu));
 }
 
-ExitCode judge(const Comparison& comparison, std::optional<double> failAbovePct) {
+ExitCode judge(const Comparison& comparison, const DiffOptions& options) {
+    const auto& label = comparison.other->label();
     if (auto paired = requirePairs(comparison); !paired) {
-        paired.error().advice = "Pair kernels whose names changed with --pair OLD=NEW.";
+        auto& advice = paired.error().advice;
+        advice = advice.empty()
+                     ? "Pair kernels whose names changed with --accept-pairs or --pair OLD=NEW."
+                     : advice;
         return printError(paired.error());
     }
-    if (!failAbovePct) {
+    if (!options.failAbovePct) {
         return ExitCode::Done;
     }
-    if (comparison.hasRegression(*failAbovePct)) {
-        printMessage("rafter: " + comparison.other->label() +
-                     ": a kernel or the total is more than " + formatExact(*failAbovePct) +
-                     " % slower");
+    const bool gatesWallTime = options.gate == "wall";
+    const bool kernelsFail = comparison.hasRegression(*options.failAbovePct);
+    if (kernelsFail || (gatesWallTime && comparison.hasWallRegression(*options.failAbovePct))) {
+        printMessage("rafter: " + label + ": " +
+                     (kernelsFail ? "a kernel or the total" : "the wall time") + " is more than " +
+                     formatExact(*options.failAbovePct) + " % slower");
         return ExitCode::Regression;
     }
-    return std::max(refuseIfCutOff(*comparison.base), refuseIfCutOff(*comparison.other));
+    if (gatesWallTime && !comparison.wall) {
+        return printError({"--gate wall needs a timeline in both runs",
+                           "Compare traces, or leave --gate out.", label});
+    }
+    return comparison.cannotPass ? printError(*comparison.cannotPass) : ExitCode::Done;
 }
 
 Result<ExitCode> diffFiles(const DiffOptions& options) {
-    if (options.files.size() < 2) {
-        return fail("diff needs a baseline and another run", "See `rafter diff --help`.");
-    }
-    const auto comparisons = options.input.guard(options.files).check(options.output).and_then([&] {
-        return compareFiles(options);
-    });
+    auto guard = options.input.guard(options.files);
+    std::ranges::copy(options.pairs.files(), std::back_inserter(guard.inputs));
+    const auto comparisons =
+        guard.check(options.output).and_then([&] { return compareFiles(options); });
     if (!comparisons) {
         return tl::unexpected(comparisons.error());
     }
     auto code = printResult(render(*comparisons, options), options.output);
     for (const auto& comparison : *comparisons) {
-        code = std::max(code, judge(comparison, options.failAbovePct));
+        code = std::max(code, judge(comparison, options));
     }
     return code;
 }
@@ -120,7 +148,7 @@ Command diffCommand() {
         .summary = "Say what changed between runs, and why",
         .options = {{"FILES",
                      "FILE",
-                     "The baseline, then each run to compare with it",
+                     "The baseline, then each run to compare with it; or a folder of runs",
                      &options->files,
                      {},
                      true},
@@ -132,6 +160,11 @@ Command diffCommand() {
                     {"--fail-above", "PCT",
                      "Exit with 1 if a kernel or the total is this much slower",
                      &options->failAbovePct},
+                    {"--gate",
+                     "WHAT",
+                     "What --fail-above judges: the kernels, or the wall time too",
+                     &options->gate,
+                     {"kernels", "wall"}},
                     {"--threshold", "PCT", "Call a smaller change the same; 5 otherwise",
                      &options->thresholdPct},
                     {"--top", "N",

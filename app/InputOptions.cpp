@@ -3,17 +3,45 @@
 #include "app/Console.h"
 #include "model/analysis/Grouping.h"
 #include "model/base/Units.h"
+#include "model/files/Attachment.h"
+#include "model/import/shared/text/Encoding.h"
 #include "model/import/shared/text/Spelling.h"
+
+#include <sstream>
 
 namespace rafter {
 namespace {
 
-Result<RunPtr> openRun(const RunSource& source, const std::string& label) {
-    auto run = source.load(label, {}, progressLine("Reading " + label));
-    if (run) {
-        printWarnings(label, (*run)->profile().warnings);
+Result<void> addPair(std::string_view pair, KernelPairs& pairs) {
+    const auto separator = pair.find('=', 1);
+    if (separator == std::string::npos || separator + 1 == pair.size()) {
+        return fail("--pair cannot be \"" + std::string(pair) + '"',
+                    "Give two names as OLD=NEW, or a file with one such pair on each line.");
     }
-    return run;
+    pairs.emplace_back(text::trimmed(pair.substr(0, separator)),
+                       text::trimmed(pair.substr(separator + 1)));
+    return {};
+}
+
+Result<void> addPairsIn(const std::string& file, KernelPairs& pairs) {
+    return readAttachment(file).and_then([&](const std::string& bytes) {
+        std::string storage;
+        std::istringstream lines{std::string(text::decode(bytes, storage))};
+        Result<void> result;
+        for (std::string line; result && std::getline(lines, line);) {
+            line.resize(line.find_last_not_of(" \t\r") + 1);
+            result = line.empty() || line[0] == '#' ? result : addPair(line, pairs);
+        }
+        return result.map_error([&](Error error) { return error.file = file, error; });
+    });
+}
+
+/// Empty for a value that is a pair itself.
+std::string pairFile(const std::string& value) {
+    std::error_code ignored;
+    return value.starts_with('@')                             ? value.substr(1)
+           : std::filesystem::is_regular_file(value, ignored) ? value
+                                                              : "";
 }
 
 /// A bare number too small for the base unit is in `customaryScale`, as data sheets give it.
@@ -66,19 +94,34 @@ std::vector<RunSource> InputOptions::sourcesOf(const std::vector<std::string>& p
 }
 
 Result<RunPtr> InputOptions::open(const std::string& path, const std::string& label) const {
-    return openRun(sourceOf(path), label.empty() ? profileLabel(path) : label);
+    return open(sourceOf(path), label.empty() ? profileLabel(path) : label);
 }
 
-Result<std::vector<RunPtr>> InputOptions::openAll(const std::vector<std::string>& paths) const {
+Result<RunPtr> InputOptions::open(const RunSource& source, const std::string& label) {
+    auto run = source.load(label, {}, progressLine("Reading " + label));
+    if (run) {
+        printWarnings(label, (*run)->profile().warnings);
+    }
+    return run;
+}
+
+Result<void> InputOptions::refuseCounters() const {
     if (!countersFile.empty()) {
         return fail("--counters would give every run the same counters",
                     "Join each first: rafter export TRACE --counters REPORT -o run.rafter");
+    }
+    return {};
+}
+
+Result<std::vector<RunPtr>> InputOptions::openAll(const std::vector<std::string>& paths) const {
+    if (const auto allowed = refuseCounters(); !allowed) {
+        return tl::unexpected(allowed.error());
     }
     std::vector<RunPtr> runs;
     const auto sources = sourcesOf(paths);
     const auto labels = distinctLabels(sources);
     for (const auto& source : sources) {
-        auto run = openRun(source, labels[runs.size()]);
+        auto run = open(source, labels[runs.size()]);
         if (!run) {
             return tl::unexpected(run.error());
         }
@@ -99,20 +142,29 @@ std::string formatFor(const std::string& given, const std::string& output) {
 }
 
 void PairOptions::addTo(Command& command) {
-    command.options.push_back(
-        {"--pair", "OLD=NEW", "Pair these kernels, by full or short name", &pairs});
+    command.options.insert(
+        command.options.end(),
+        {{"--pair", "OLD=NEW", "Pair these kernels, by full or short name, or those in this file",
+          &pairs},
+         {"--accept-pairs", "", "Pair the kernels that seem to be renamed", &acceptsSuggested}});
 }
 
 Result<KernelPairs> PairOptions::value() const {
     KernelPairs result;
     for (const auto& pair : pairs) {
-        const auto separator = pair.find('=', 1);
-        if (separator == std::string::npos || separator + 1 == pair.size()) {
-            return fail("--pair cannot be \"" + pair + '"', "Give two names as OLD=NEW.");
+        const auto file = pairFile(pair);
+        if (const auto added = file.empty() ? addPair(pair, result) : addPairsIn(file, result);
+            !added) {
+            return tl::unexpected(added.error());
         }
-        result.emplace_back(pair.substr(0, separator), pair.substr(separator + 1));
     }
     return result;
+}
+
+std::vector<std::string> PairOptions::files() const {
+    std::vector<std::string> names(pairs.size());
+    std::ranges::transform(pairs, names.begin(), pairFile);
+    return names;
 }
 
 std::vector<std::string> groupChoices() {

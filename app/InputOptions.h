@@ -25,6 +25,11 @@ struct InputOptions {
     /// unless `label` is given.
     Result<RunPtr> open(const std::string& path, const std::string& label = {}) const;
 
+    /// For several runs, which must not all get the same counters.
+    Result<void> refuseCounters() const;
+
+    static Result<RunPtr> open(const RunSource& source, const std::string& label);
+
     /// Loads the runs of a comparison, with labels that tell them apart. A folder of several runs
     /// stands for them all.
     Result<std::vector<RunPtr>> openAll(const std::vector<std::string>& paths) const;
@@ -47,12 +52,15 @@ struct FilterOptions {
     Result<std::vector<std::uint32_t>> select(const Run& run) const;
 };
 
-/// Kernels to pair whatever their names: --pair.
+/// Kernels to pair whatever their names: --pair and --accept-pairs.
 struct PairOptions {
     std::vector<std::string> pairs;
+    bool acceptsSuggested = false;
 
     void addTo(Command& command);
     Result<KernelPairs> value() const;
+    /// The files among the values of --pair.
+    std::vector<std::string> files() const;
 };
 
 /// The roofline's roofs: --peak-bandwidth, --peak-flops and --ceilings.

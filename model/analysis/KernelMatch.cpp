@@ -21,8 +21,12 @@ public:
         setAsideRenumbered();
         matchByKey(&Kernel::name, true);
         matchByKey(&Kernel::normalisedName, false);
-        matchByPrefix(0);
-        matchByPrefix(1);
+        for (const auto prefixOf : {spelledPrefix, normalisedPrefix, safePrefix}) {
+            for (const std::size_t side : {0U, 1U}) {
+                matchByPrefix(side, prefixOf,
+                              prefixOf == spelledPrefix ? &Kernel::name : &Kernel::normalisedName);
+            }
+        }
         return std::move(m_matches);
     }
 
@@ -68,8 +72,19 @@ private:
         }
     }
 
-    /// What the full spelling must start with, if the name on this side may be incomplete.
-    static std::optional<std::string> prefixOf(const Kernel& kernel) {
+    // What the full spelling must start with, if the name on this side may be incomplete: in the
+    // same
+    // tool's spelling, in any tool's, and without the word that was cut.
+    static std::optional<std::string> spelledPrefix(const Kernel& kernel) {
+        return isCutName(kernel.name) ? std::optional(std::string(withoutEllipsis(kernel.name)))
+                                      : std::nullopt;
+    }
+
+    static std::optional<std::string> normalisedPrefix(const Kernel& kernel) {
+        return isCutName(kernel.name) ? std::optional(kernel.normalisedName) : std::nullopt;
+    }
+
+    static std::optional<std::string> safePrefix(const Kernel& kernel) {
         const auto& name = kernel.normalisedName;
         if (isCutName(kernel.name)) {
             // The last word may be half a namespace, which the full spelling has dropped.
@@ -80,12 +95,13 @@ private:
                                                                     : std::nullopt;
     }
 
-    void matchByPrefix(std::size_t side) {
+    void matchByPrefix(std::size_t side, std::optional<std::string> (*prefixOf)(const Kernel&),
+                       std::string Kernel::* key) {
         const auto other = 1 - side;
         std::multimap<std::string_view, std::uint32_t> candidates;
         for (std::uint32_t index = 0; index < m_sides[other].size(); ++index) {
             if (!m_taken[other][index]) {
-                candidates.emplace(m_sides[other][index].normalisedName, index);
+                candidates.emplace(m_sides[other][index].*key, index);
             }
         }
         std::map<std::uint32_t, std::vector<std::uint32_t>> claims;

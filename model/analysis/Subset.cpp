@@ -1,8 +1,12 @@
 #include "model/analysis/Subset.h"
 
+#include "model/analysis/Aggregate.h"
+#include "model/analysis/Summary.h"
 #include "model/profile/ProfileBuilder.h"
 
 #include <fmt/core.h>
+
+#include <map>
 
 namespace rafter {
 namespace {
@@ -55,6 +59,66 @@ std::uint32_t copyCounterRow(const CounterTable& from, std::uint32_t row, Counte
         }
     }
     return copy;
+}
+
+RunPtr condensed(const Run& run) {
+    const auto& whole = run.profile();
+    const auto& launches = whole.launches;
+    Profile profile{.capture = whole.capture,
+                    .devices = whole.devices,
+                    .kernels = whole.kernels,
+                    .configs = whole.configs,
+                    .ranges = whole.ranges,
+                    .operators = whole.operators,
+                    .warnings = whole.warnings,
+                    .job = whole.job};
+    for (auto& kernel : profile.kernels) {
+        kernel.code = nullptr;
+    }
+    const auto& steps = run.stepIndex();
+    if (!steps.names.empty()) {
+        profile.capture.settings[condensedStepsSetting] = std::to_string(steps.names.size());
+    }
+    std::map<std::array<std::uint32_t, 5>, std::vector<std::uint32_t>> alike;
+    for (std::uint32_t entry = 0; entry < launches.size(); ++entry) {
+        if (steps.ofLaunch.empty() || steps.ofLaunch[entry] != none) {
+            alike[{launches.kernel[entry], launches.config[entry], launches.range[entry],
+                   launches.op[entry], launches.device[entry]}]
+                .push_back(entry);
+        }
+    }
+    std::vector<const std::vector<std::uint32_t>*> inOrder;
+    inOrder.reserve(alike.size());
+    for (const auto& [key, entries] : alike) {
+        inOrder.push_back(&entries);
+    }
+    std::ranges::sort(inOrder, {}, [](const auto* entries) { return entries->front(); });
+    for (const auto* entries : inOrder) {
+        auto launch = launches[entries->front()];
+        const auto stats = durationStats(whole, *entries);
+        const auto count = countLaunches(whole, *entries);
+        launch.startNs = noTime;
+        launch.call = launch.sum = none;
+        launch.durationNs = totalDurationNs(whole, *entries).value_or(missing);
+        if (count != 1U) {
+            launch.sum = static_cast<std::uint32_t>(profile.sums.size());
+            profile.sums.push_back(
+                {count, stats.minNs, stats.maxNs, stats.medianNs, stats.stddevNs});
+        }
+        if (run.hasCounters()) {
+            const auto metrics = aggregateMetrics(run, *entries);
+            launch.counterRow = profile.counters.addRow();
+            for (const auto& entry : catalogue()) {
+                const double perLaunch = entry.aggregation.kind == Aggregation::Kind::Sum
+                                             ? static_cast<double>(count.value_or(1))
+                                             : 1;
+                profile.counters.set(launch.counterRow, profile.counters.addColumn(entry.id),
+                                     metrics.raw(entry.metric) / perLaunch);
+            }
+        }
+        profile.launches.append(launch);
+    }
+    return std::make_shared<const Run>(std::move(profile), run.label());
 }
 
 Profile subsetOf(const Profile& profile, Entries entries) {

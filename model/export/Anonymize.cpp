@@ -2,6 +2,7 @@
 
 #include "model/analysis/KernelMatch.h"
 #include "model/analysis/Subset.h"
+#include "model/analysis/compare/Pairing.h"
 #include "model/base/Ascii.h"
 #include "model/profile/names/KernelName.h"
 #include "model/profile/names/KernelRole.h"
@@ -83,10 +84,15 @@ void dropFreeText(Profile& profile) {
 
 class Anonymizer {
 public:
+    bool numbersSeveralRuns = false;
+
     /// `kernelNames` are by kernel; the empty ones get new numbers.
     RunPtr apply(const Run& run, std::string label, std::vector<std::string> kernelNames = {}) {
         auto profile = run.profile();
         dropFreeText(profile);
+        if (numbersSeveralRuns) {
+            profile.capture.settings[sharedNumbersSetting] = "yes";
+        }
         kernelNames.resize(profile.kernels.size());
         for (std::size_t index = 0; index < kernelNames.size(); ++index) {
             auto& kernel = profile.kernels[index];
@@ -139,13 +145,24 @@ RunPtr anonymize(const Run& run) {
 }
 
 std::pair<RunPtr, RunPtr> anonymize(const Run& base, const Run& other) {
+    const auto both = anonymize(std::array{&base, &other});
+    return {both[0], both[1]};
+}
+
+std::vector<RunPtr> anonymize(std::span<const Run* const> runs) {
     Anonymizer anonymizer;
-    const auto first = anonymizer.apply(base, "baseline");
-    std::vector<std::string> names(other.profile().kernels.size());
-    for (const auto& match : matchKernels(base.profile().kernels, other.profile().kernels)) {
-        names[match.second] = first->profile().kernels[match.first].name;
+    anonymizer.numbersSeveralRuns = true;
+    std::vector<RunPtr> copies{anonymizer.apply(*runs[0], "baseline")};
+    for (const auto* run : runs.subspan(1)) {
+        std::vector<std::string> names(run->profile().kernels.size());
+        for (const auto& match : matchKernels(runs[0]->profile().kernels, run->profile().kernels)) {
+            names[match.second] = copies[0]->profile().kernels[match.first].name;
+        }
+        copies.push_back(
+            anonymizer.apply(*run, runs.size() > 2 ? "run " + std::to_string(copies.size()) : "run",
+                             std::move(names)));
     }
-    return {first, anonymizer.apply(other, "run", std::move(names))};
+    return copies;
 }
 
 } // namespace rafter

@@ -10,4 +10,7 @@ RunPtr anonymize(const Run& run);
 /// The same for two runs, such that kernels which pair up before still do.
 std::pair<RunPtr, RunPtr> anonymize(const Run& base, const Run& other);
 
+/// The same for a baseline and any number of runs after it.
+std::vector<RunPtr> anonymize(std::span<const Run* const> runs);
+
 } // namespace rafter

@@ -87,7 +87,8 @@ void addCaptureColumns(NamedCells& row, const Capture& capture, const Device& de
     }
 }
 
-NamedCells rowOf(const Run& run, GroupBy by, const Summary& summary, std::string_view parent) {
+NamedCells rowOf(const Run& run, GroupBy by, const Summary& summary, std::string_view parent,
+                 bool hasEstimates) {
     const auto& profile = run.profile();
     NamedCells row;
     addSharedColumns(row, summary);
@@ -96,6 +97,19 @@ NamedCells rowOf(const Run& run, GroupBy by, const Summary& summary, std::string
         row.text("parent_range", parent);
     }
     addMetricColumns(row, run, summary);
+    // What must not be forgotten when the file is opened again. Both columns are rare.
+    if (profile.has(Caveat::Truncated) || profile.has(Caveat::Crashed)) {
+        row.text("incomplete", profile.has(Caveat::Truncated) ? "truncated" : "profiler_error");
+    }
+    if (hasEstimates) {
+        std::string ids;
+        for (const auto& entry : catalogue()) {
+            ids += summary.metrics[entry.metric] && summary.metrics.isEstimate(entry.metric)
+                       ? (ids.empty() ? "" : " ") + entry.id
+                       : "";
+        }
+        row.text("estimated", ids);
+    }
     addCaptureColumns(row, profile.capture, profile.devices[summary.device]);
     return row;
 }
@@ -103,12 +117,18 @@ NamedCells rowOf(const Run& run, GroupBy by, const Summary& summary, std::string
 } // namespace
 
 std::string toSummaryCsv(const Run& run, const Grouping& grouping, std::size_t top) {
-    auto csv = csvLine(rowOf(run, grouping.by, {}, {}).headings);
+    const bool hasEstimates =
+        std::ranges::any_of(grouping.order,
+                            [&](auto entry) { return run.metrics(entry).hasEstimates(); }) ||
+        grouping.by == GroupBy::Shape;
+    auto csv = csvLine(rowOf(run, grouping.by, {}, {}, hasEstimates).headings);
     for (std::size_t group = 0; group < std::min(top, grouping.groups.size()); ++group) {
         const auto& [key, parent, begin, end, durationNs] = grouping.groups[group];
         const auto parentPath =
             parent == none ? "" : run.profile().rangePath(run.profile().ranges[key].parent);
-        csv += csvLine(rowOf(run, grouping.by, summarise(run, grouping, group), parentPath).cells);
+        csv += csvLine(
+            rowOf(run, grouping.by, summarise(run, grouping, group), parentPath, hasEstimates)
+                .cells);
     }
     return csv;
 }

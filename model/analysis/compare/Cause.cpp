@@ -1,5 +1,6 @@
 #include "model/analysis/compare/Cause.h"
 
+#include "model/analysis/Aggregate.h"
 #include "model/analysis/findings/Diagnosis.h"
 #include "model/analysis/findings/Rule.h"
 #include "model/analysis/metrics/Thresholds.h"
@@ -18,7 +19,7 @@ using enum Metric;
 struct Side {
     const Run& run;
     const ComparedKernel& kernel;
-    double launches; ///< 1 on both sides unless both count them, so that totals meet totals.
+    double launches; ///< Unless both sides count them, the run's share of the work.
 
     /// Totals are divided by the launches, so that a longer run is no change. A mean of grids is no
     /// grid, so the configuration that takes the most time speaks for them.
@@ -99,14 +100,64 @@ std::optional<Finding> findCause(Side slow, Side fast) {
     return cause;
 }
 
-std::string explainChange(const Run& base, const Run& other, ComparisonRow& row) {
+/// The work or the clock that moved with the time, and by at least half as much.
+std::string workThatAccounts(Side before, Side after, double timeRatio) {
+    const auto accounts = [&](Metric metric, double direction) {
+        return direction * std::log(after.valueOf(metric) / before.valueOf(metric)) /
+                   std::log(timeRatio) >=
+               0.5;
+    };
+    const auto sentence = [&](std::string_view lead, Metric metric) {
+        return fmt::format(
+            "{}: {}.", lead,
+            describeMoves(before, after, std::array{metric}, thresholds::leastMovePct));
+    };
+    const auto bound = (timeRatio > 1 ? after : before).kernel.summary.bound;
+    const bool onMemory =
+        bound == Bound::Dram || bound == Bound::Unknown || bound == Bound::Balanced;
+    if (accounts(onMemory ? PeakDramBytesPerS : SmClockHz, -1)) {
+        return sentence("The hardware's speed changed", onMemory ? PeakDramBytesPerS : SmClockHz);
+    }
+    for (const auto metric : {onMemory ? DramBytes : Flops, onMemory ? Flops : ExecutedInstructions,
+                              onMemory ? ExecutedInstructions : DramBytes}) {
+        if (accounts(metric, 1)) {
+            return sentence(timeRatio > 1 ? "It does more work" : "It does less work", metric);
+        }
+    }
+    return {};
+}
+
+/// The stall whose share of the launch's time moved most with it.
+std::string stallThatAccounts(Side before, Side after, double timeRatio) {
+    const auto sharePct = [](Side side, std::size_t reason) {
+        return 100 * side.valueOf(stallMetric(reason)) /
+               totalStalls(side.kernel.summary.metrics).value_or(missing);
+    };
+    std::string text;
+    double mostPct = 40;
+    for (std::size_t reason = 0; reason < stallCount; ++reason) {
+        const double explainedPct =
+            (timeRatio * sharePct(after, reason) - sharePct(before, reason)) / (timeRatio - 1);
+        if (!stallReasons()[reason].healthy && explainedPct > mostPct) {
+            mostPct = explainedPct;
+            text = fmt::format("No finding explains it. The stall \"{}\" accounts for about {:.0f} "
+                               "% of the change.",
+                               stallReasons()[reason].label, std::min(mostPct, 100.0));
+        }
+    }
+    return text;
+}
+
+std::string explainChange(const Run& base, const Run& other, double work, ComparisonRow& row) {
+    if (row.other->summary.category == Category::Communication) {
+        return "It communicates, so the change may be time spent waiting for a peer.";
+    }
     const bool faster = row.status == Status::Faster;
     const bool counted = row.base->summary.launches && row.other->summary.launches;
-    const auto launchesOf = [counted](const ComparedKernel& side) {
-        return counted ? static_cast<double>(*side.summary.launches) : 1;
-    };
-    const Side before{base, *row.base, launchesOf(*row.base)};
-    const Side after{other, *row.other, launchesOf(*row.other)};
+    const Side before{base, *row.base,
+                      counted ? static_cast<double>(*row.base->summary.launches) : 1};
+    const Side after{other, *row.other,
+                     counted ? static_cast<double>(*row.other->summary.launches) : work};
     if (row.base->summary.kernel != none && row.other->summary.kernel != none) {
         if (const auto cause = faster ? findCause(before, after) : findCause(after, before)) {
             row.cause = cause->id;
@@ -114,22 +165,29 @@ std::string explainChange(const Run& base, const Run& other, ComparisonRow& row)
             auto moves = describeMoves(before, after, proof);
             moves = moves.empty() ? describeMoves(before, after, proof, thresholds::leastMovePct)
                                   : moves;
-            return fmt::format("{} {}{}{}.", faster ? "Fixed:" : "New:", cause->title,
-                               moves.empty() ? "" : ". ", moves);
+            const auto& better = faster ? after : before;
+            const bool stays = std::ranges::count(diagnose(better.run, better.kernel.entries),
+                                                  cause->id, &Finding::id) > 0;
+            return fmt::format("{} {}{}{}.",
+                               stays ? (faster ? "Milder:" : "Worse:")
+                                     : (faster ? "Fixed:" : "New:"),
+                               cause->title, moves.empty() ? "" : ". ", moves);
         }
     }
     if (row.pairedBy == PairedBy::Group) {
         return "Compared as a group, by total time, since their names do not pair one to one.";
     }
-    constexpr std::array usualSuspects{Flops,        DramBytes, ExecutedInstructions, GridBlocks,
-                                       BlockThreads, Registers, TensorActivePct,      OccupancyPct,
-                                       L2HitPct,     SmClockHz, PeakDramBytesPerS};
-    if (const auto moves = describeMoves(before, after, usualSuspects); !moves.empty()) {
-        return moves + '.';
+    const double timeRatio = 1 + row.changePct.value_or(missing) / 100;
+    for (const auto explain : {workThatAccounts, stallThatAccounts}) {
+        if (auto text = explain(before, after, timeRatio); !text.empty()) {
+            return text;
+        }
     }
-    return base.hasCounters() && other.hasCounters()
-               ? "No counter moved enough to explain it."
-               : "It takes counters from both runs to say why.";
+    const auto moves = describeMoves(before, after, std::array{GridBlocks, BlockThreads});
+    return (base.hasCounters() && other.hasCounters()
+                ? "No cause was found."
+                : "It takes counters from both runs to say why.") +
+           (moves.empty() ? "" : " Its launch changed: " + moves + '.');
 }
 
 void explainUnpaired(const Run& run, const ComparedKernel& side, ComparisonRow& row) {
@@ -144,13 +202,13 @@ void explainUnpaired(const Run& run, const ComparedKernel& side, ComparisonRow& 
 
 } // namespace
 
-void explainRow(const Run& base, const Run& other, ComparisonRow& row) {
+void explainRow(const Run& base, const Run& other, double work, ComparisonRow& row) {
     if (!row.base || !row.other) {
         explainUnpaired(row.base ? base : other, row.base ? *row.base : *row.other, row);
         return;
     }
     if (row.status != Status::Same) {
-        row.why = explainChange(base, other, row);
+        row.why = explainChange(base, other, work, row);
     } else if (!row.changePct) {
         row.why = "One of the runs has no time for it.";
     }

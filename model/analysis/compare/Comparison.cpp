@@ -4,9 +4,13 @@
 #include "model/analysis/Subset.h"
 #include "model/analysis/compare/Cause.h"
 #include "model/analysis/compare/Conditions.h"
+#include "model/analysis/compare/SuggestedPairs.h"
 #include "model/analysis/compare/TimeChange.h"
+#include "model/analysis/compare/WallChange.h"
+#include "model/analysis/compare/WorkRatio.h"
 #include "model/analysis/metrics/Thresholds.h"
 #include "model/base/Units.h"
+#include "model/profile/names/KernelRole.h"
 
 #include <fmt/core.h>
 
@@ -34,32 +38,91 @@ double durationOf(const std::optional<ComparedKernel>& side) {
     return side ? side->summary.durationNs.value_or(0) : 0;
 }
 
-/// Sets the row's change and status, and returns the part of the change that is noise.
-double judgeRow(const Comparison& comparison, ComparisonRow& row, double thresholdPct) {
-    const ComparedRun base{*comparison.base, row.base->entries};
-    const ComparedRun other{*comparison.other, row.other->entries};
-    const auto totals = compareTotals(base, other);
-    const auto change = row.pairedBy == PairedBy::Group ? totals : compareLaunches(base, other);
-    row.totalChangePct = known(100 * totals.deltaNs() / totals.baseNs);
-    row.changePct = known(100 * change.deltaNs() / change.baseNs);
-    if (!(std::abs(change.deltaNs()) > change.noiseNs)) {
-        return known(change.deltaNs()).value_or(0);
-    }
-    if (100 * std::abs(change.deltaNs()) > thresholdPct * change.baseNs) {
-        row.status = change.deltaNs() > 0 ? Status::Slower : Status::Faster;
-    }
-    return 0;
+bool isArtifact(const Run& run, const std::optional<ComparedKernel>& side) {
+    return side && side->summary.kernel != none &&
+           roleOf(run.profile().kernels[side->summary.kernel]) == Role::Flush &&
+           side->summary.timeSharePct >= thresholds::benchmarkArtifactPct &&
+           side->summary.timeSharePct < 100;
 }
 
-void judgeTotal(Comparison& comparison, double noiseNs, double thresholdPct) {
-    const double deltaNs = comparison.otherNs - comparison.baseNs;
-    const double beyondNs =
-        std::clamp(deltaNs - noiseNs, std::min(0.0, deltaNs), std::max(0.0, deltaNs));
-    comparison.changePct = 100 * deltaNs / comparison.baseNs;
-    if (std::abs(beyondNs) > thresholds::jitterNs &&
-        100 * std::abs(beyondNs) > thresholdPct * comparison.baseNs) {
-        comparison.status = beyondNs > 0 ? Status::Slower : Status::Faster;
+/// Sets the row's change and status. Totals are taken for each unit of `work`.
+TimeChange judgeRow(const Comparison& comparison, ComparisonRow& row, double work,
+                    double thresholdPct) {
+    const ComparedRun base{*comparison.base, row.base->entries};
+    const ComparedRun other{*comparison.other, row.other->entries};
+    auto change = compareTotals(base, other);
+    row.totalChangePct = known(100 * change.deltaNs() / change.baseNs);
+    if (row.pairedBy == PairedBy::Group || !row.base->summary.launches ||
+        !row.other->summary.launches) {
+        change.otherNs /= work;
+    } else {
+        change = compareLaunches(base, other);
     }
+    row.changePct = known(100 * change.deltaNs() / change.baseNs);
+    if (std::abs(change.deltaNs()) >
+        std::max(change.noiseNs(), thresholdPct / 100 * change.baseNs)) {
+        row.status = change.deltaNs() > 0 ? Status::Slower : Status::Faster;
+    }
+    return change;
+}
+
+double fairTimeNs(const Comparison& comparison, const Run& run,
+                  std::optional<ComparedKernel> ComparisonRow::* side) {
+    const bool perStep =
+        comparison.workRatio && comparison.workRatio->from == WorkRatio::From::Steps;
+    const auto& stepOf = run.stepIndex().ofLaunch;
+    double totalNs = 0;
+    for (const auto& row : comparison.rows) {
+        for (const auto entry :
+             row.*side && !row.isArtifact ? Entries((row.*side)->entries) : Entries()) {
+            totalNs += perStep && !stepOf.empty() && stepOf[entry] == none
+                           ? 0
+                           : known(run.profile().launches.durationNs[entry]).value_or(0);
+        }
+    }
+    return totalNs / static_cast<double>(perStep ? countSteps(run) : 1);
+}
+
+/// The total is a plain sum, so that it catches the rare slow launches that a kernel's change
+/// ignores.
+void judgeTotal(Comparison& comparison, const TimeChange& noise, double thresholdPct) {
+    comparison.changePct = 100 * (comparison.otherNs / comparison.baseNs - 1);
+    auto& fair =
+        comparison.fair = {fairTimeNs(comparison, *comparison.base, &ComparisonRow::base),
+                           fairTimeNs(comparison, *comparison.other, &ComparisonRow::other)};
+    const double noisePct =
+        100 * std::max(noise.noiseNs(), thresholds::jitterNs) / comparison.baseNs;
+    if (std::abs(fair.changePct()) > std::max(noisePct, thresholdPct)) {
+        comparison.status = fair.changePct() > 0 ? Status::Slower : Status::Faster;
+    }
+}
+
+std::optional<Error> whyIncomplete(ComparedRun side) {
+    const auto& profile = side.run.profile();
+    const auto untimed = std::ranges::find_if(
+        side.entries, [&](auto entry) { return !known(profile.launches.durationNs[entry]); });
+    const auto lost = std::ranges::find(profile.warnings, "lost_records", &Warning::id);
+    const std::string cause =
+        profile.has(Caveat::Truncated) ? "it is cut off"
+        : profile.has(Caveat::Crashed) ? "its program or its profiler stopped with an error"
+        : lost != profile.warnings.end() && 10 * lost->count > profile.launches.size()
+            ? "the profiler lost many of its kernels"
+        : untimed != side.entries.end()
+            ? "a launch of " + profile.kernels[profile.launches.kernel[*untimed]].shortName +
+                  " has no time"
+            : "";
+    return cause.empty() ? std::nullopt
+                         : std::optional(Error{.cause = cause + ", so it cannot pass",
+                                               .file = side.run.label()});
+}
+
+Result<std::vector<ComparisonRow>> pairedRows(ComparedRun base, ComparedRun other,
+                                              const KernelPairs& pairs, bool skipsUnknownPairs) {
+    auto rows = pairKernels(base, other, pairs, skipsUnknownPairs);
+    for (auto& row : rows ? std::span(*rows) : std::span<ComparisonRow>()) {
+        row.isArtifact = isArtifact(base.run, row.base) || isArtifact(other.run, row.other);
+    }
+    return rows;
 }
 
 /// Missing for a group with no durations.
@@ -126,10 +189,14 @@ void warnOfLaunchCounts(Comparison& comparison) {
     if (uncounted) {
         comparison.warnings.push_back(
             {"uncounted_launches",
-             "A source does not count launches, so total times are compared: a run with more steps "
-             "looks slower."});
+             comparison.workRatio ? "A source does not count launches, so kernels are compared by "
+                                    "their total time for each unit of work, which is an estimate."
+                                  : "A source does not count launches, so total times are "
+                                    "compared: a run with more steps looks slower."});
     }
-    if (recountedNs > pairedNs / 2) {
+    if (recountedNs > pairedNs / 2 &&
+        !(comparison.workRatio && comparison.workRatio->from == WorkRatio::From::Steps &&
+          comparison.workRatio->value != 1)) {
         comparison.warnings.push_back(
             {"different_launch_counts",
              "Most kernels are launched more or less often than in the baseline. Their change is "
@@ -145,11 +212,21 @@ std::string_view statusId(Status status) {
 }
 
 bool Comparison::hasRegression(double abovePct) const {
-    return (status == Status::Slower && changePct > abovePct) ||
+    return (status == Status::Slower && fair.changePct() > abovePct) ||
            std::ranges::any_of(rows, [abovePct](const ComparisonRow& row) {
                return row.status == Status::Slower &&
                       !(row.changePct && *row.changePct <= abovePct);
            });
+}
+
+bool Comparison::hasWallRegression(double abovePct) const {
+    return wall && wall->wall.changePct() > abovePct &&
+           wall->wall.otherNs - wall->wall.baseNs > wall->noiseNs;
+}
+
+bool Comparison::isWithinNoise() const {
+    return status == Status::Same &&
+           std::ranges::count(rows, Status::Same, &ComparisonRow::status) == std::ssize(rows);
 }
 
 bool Comparison::hasPairs() const {
@@ -165,29 +242,55 @@ Result<Comparison> compareRuns(RunPtr base, RunPtr other, const CompareOptions& 
     }
     const ComparedRun baseSide{*base, *baseEntries};
     const ComparedRun otherSide{*other, *otherEntries};
-    auto rows = pairKernels(baseSide, otherSide, options.pairs);
+    auto rows = pairedRows(baseSide, otherSide, options.pairs, options.skipsUnknownPairs);
+    auto suggested = rows ? suggestPairs(*base, *other, *rows) : KernelPairs();
+    if (options.acceptsSuggestedPairs && !suggested.empty()) {
+        suggested.insert(suggested.begin(), options.pairs.begin(), options.pairs.end());
+        rows = pairedRows(baseSide, otherSide, std::exchange(suggested, {}), true);
+    }
     if (!rows) {
         return tl::unexpected(rows.error());
     }
     Comparison comparison{.base = std::move(base), .other = std::move(other)};
     comparison.baseNs = *totalDurationNs(baseSide.run.profile(), *baseEntries);
     comparison.otherNs = *totalDurationNs(otherSide.run.profile(), *otherEntries);
-    double noiseNs = 0;
+    comparison.suggestedPairs = std::move(suggested);
+    comparison.workRatio = estimateWork(baseSide.run, otherSide.run, *rows);
+    comparison.wall = compareWallTimes(baseSide.run, otherSide.run, options);
+    comparison.cannotPass =
+        whyIncomplete(baseSide) ? whyIncomplete(baseSide) : whyIncomplete(otherSide);
+    const double work = comparison.workRatio ? comparison.workRatio->value : 1;
+    TimeChange noise;
     std::multimap<double, ComparisonRow*, std::greater<>> longestFirst;
     for (auto& row : *rows) {
-        noiseNs += row.base && row.other ? judgeRow(comparison, row, options.thresholdPct) : 0;
-        explainRow(baseSide.run, otherSide.run, row);
+        if (row.base && row.other) {
+            const auto change = judgeRow(comparison, row, work, options.thresholdPct);
+            noise.driftNs += known(change.driftNs).value_or(0);
+            noise.chanceNs = std::hypot(noise.chanceNs, known(change.chanceNs).value_or(0));
+        }
+        explainRow(baseSide.run, otherSide.run, work, row);
         longestFirst.emplace(std::max(durationOf(row.base), durationOf(row.other)), &row);
     }
     for (const auto& [durationNs, row] : longestFirst) {
         comparison.rows.push_back(std::move(*row));
     }
-    judgeTotal(comparison, noiseNs, options.thresholdPct);
+    judgeTotal(comparison, noise, options.thresholdPct);
     comparison.categories = shiftsBy(comparison, baseSide, otherSide, GroupBy::Category);
     comparison.ranges = shiftsBy(comparison, baseSide, otherSide, GroupBy::Range);
     comparison.warnings = differingConditions(baseSide, otherSide);
     warnOfLaunchCounts(comparison);
     return comparison;
+}
+
+void shrink(Comparison& comparison) {
+    comparison.other = condensed(*comparison.other);
+    for (auto& row : comparison.rows) {
+        for (auto* side : {&row.base, &row.other}) {
+            if (*side) {
+                (*side)->entries = std::vector<std::uint32_t>();
+            }
+        }
+    }
 }
 
 std::vector<Warning> warningsOfRuns(const Comparison& comparison) {
@@ -215,30 +318,6 @@ std::vector<Warning> allWarnings(const Comparison& comparison) {
     auto warnings = warningsOfRuns(comparison);
     warnings.insert(warnings.begin(), comparison.warnings.begin(), comparison.warnings.end());
     return warnings;
-}
-
-std::string describeComparison(const Comparison& comparison) {
-    std::string counts;
-    for (const auto status :
-         {Status::Faster, Status::Slower, Status::Same, Status::Added, Status::Removed}) {
-        if (const auto count =
-                std::ranges::count(comparison.rows, status, &ComparisonRow::status)) {
-            counts += fmt::format("{}{} {}{}{}", counts.empty() ? "" : ", ", count,
-                                  !counts.empty() ? ""
-                                  : count == 1    ? "kernel "
-                                                  : "kernels ",
-                                  status == Status::Same ? "the " : "", statusId(status));
-        }
-    }
-    const auto relation =
-        comparison.status == Status::Same
-            ? fmt::format("about the same as {} ({})", comparison.base->label(),
-                          formatChangePct(comparison.changePct))
-            : fmt::format("{} {} than {}",
-                          formatQuantity(std::abs(comparison.changePct), Unit::Percent),
-                          comparison.changePct < 0 ? "less" : "more", comparison.base->label());
-    return fmt::format("{} takes {}, {}: {}.", comparison.other->label(),
-                       formatQuantity(comparison.otherNs, Unit::Nanoseconds), relation, counts);
 }
 
 } // namespace rafter

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace rafter {
 namespace {
@@ -73,6 +74,7 @@ public:
         ComparedKernel side;
         for (const auto index : indices) {
             m_taken[index] = true;
+            side.kernels.push_back(m_grouping.groups[index].key);
             const auto entries = m_grouping.entries(index);
             side.entries.insert(side.entries.end(), entries.begin(), entries.end());
         }
@@ -88,7 +90,10 @@ private:
 
 class Pairing {
 public:
-    Pairing(ComparedRun base, ComparedRun other) : m_base(base), m_other(other) {}
+    Pairing(ComparedRun base, ComparedRun other)
+        : m_base(base), m_other(other),
+          m_shareNumbers(!base.run.profile().capture.setting(sharedNumbersSetting).empty() &&
+                         !other.run.profile().capture.setting(sharedNumbersSetting).empty()) {}
 
     Result<void> pairAsTold(const std::string& baseName, const std::string& otherName) {
         const auto base = m_base.named(baseName);
@@ -120,27 +125,34 @@ public:
             }
             return kernels;
         };
-        const auto base = m_base.left();
-        const auto other = m_other.left();
+        const auto hasName = [this](const Kernel& kernel) {
+            return m_shareNumbers || !categoryOfAnonymous(kernel.name);
+        };
+        const auto base = m_base.left(hasName);
+        const auto other = m_other.left(hasName);
         for (const auto& match : matchKernels(kernelsOf(m_base, base), kernelsOf(m_other, other))) {
             addRow({base[match.first]}, {other[match.second]},
                    match.exact ? PairedBy::Name : PairedBy::NormalisedName);
         }
     }
 
-    /// Different kernels whose names a tool cut to the same text.
+    /// Different kernels whose names a tool cut to the same text, and those that start with it.
     void groupCutNames() {
-        std::map<std::string_view, std::array<Indices, 2>> byName;
         const auto isCut = [](const Kernel& kernel) { return isCutName(kernel.name); };
-        for (const auto index : m_base.left(isCut)) {
-            byName[m_base.kernel(index).name][0].push_back(index);
+        std::set<std::string_view, std::greater<>> starts;
+        for (const auto* pool : {&m_base, &m_other}) {
+            for (const auto index : pool->left(isCut)) {
+                starts.insert(withoutEllipsis(pool->kernel(index).name));
+            }
         }
-        for (const auto index : m_other.left(isCut)) {
-            byName[m_other.kernel(index).name][1].push_back(index);
-        }
-        for (const auto& [name, sides] : byName) {
-            if (!sides[0].empty() && !sides[1].empty()) {
-                addRow(sides[0], sides[1], PairedBy::Group).shortName += " and its namesakes";
+        for (const auto start : starts) {
+            const auto startsSo = [start](const Kernel& kernel) {
+                return kernel.name.starts_with(start);
+            };
+            const auto base = m_base.left(startsSo);
+            const auto other = m_other.left(startsSo);
+            if (!base.empty() && !other.empty()) {
+                addRow(base, other, PairedBy::Group).shortName += " and its namesakes";
             }
         }
     }
@@ -184,6 +196,7 @@ private:
 
     Pool m_base;
     Pool m_other;
+    bool m_shareNumbers;
     std::vector<ComparisonRow> m_rows;
 };
 
@@ -198,10 +211,12 @@ std::uint32_t findKernel(const Profile& profile, std::string_view name) {
 }
 
 Result<std::vector<ComparisonRow>> pairKernels(ComparedRun base, ComparedRun other,
-                                               const KernelPairs& userPairs) {
+                                               const KernelPairs& userPairs,
+                                               bool skipsUnknownPairs) {
     Pairing pairing(base, other);
     for (const auto& [baseName, otherName] : userPairs) {
-        if (const auto paired = pairing.pairAsTold(baseName, otherName); !paired) {
+        if (const auto paired = pairing.pairAsTold(baseName, otherName);
+            !paired && !skipsUnknownPairs) {
             return tl::unexpected(paired.error());
         }
     }
@@ -215,7 +230,12 @@ Result<void> requirePairs(const Comparison& comparison) {
     if (comparison.hasPairs()) {
         return {};
     }
-    return fail("it has no kernel in common with " + comparison.base->label(), {},
+    const bool isAnonymous = categoryOfAnonymous(comparison.rows.front().name).has_value();
+    return fail("it has no kernel in common with " + comparison.base->label(),
+                isAnonymous
+                    ? "Runs that were anonymised separately number their kernels differently. "
+                      "Compare the originals, or pair kernels with --pair OLD=NEW."
+                    : "",
                 comparison.other->label());
 }
 

@@ -1,6 +1,7 @@
 #include "model/analysis/compare/TimeChange.h"
 
 #include "model/analysis/metrics/Thresholds.h"
+#include "model/base/Median.h"
 
 #include <algorithm>
 #include <set>
@@ -18,30 +19,71 @@ LaunchSize shapeOf(const Profile& profile, std::uint32_t entry) {
     return {config.grid ? volume(*config.grid) : 0, config.block ? volume(*config.block) : 0};
 }
 
-double floorNs(double launchNs, double launches) {
-    return std::max(std::min(thresholds::driftNs, thresholds::driftPct / 100 * launchNs),
-                    thresholds::jitterNs / std::sqrt(launches));
+double driftOf(double launchNs) {
+    return std::min(thresholds::driftNs, thresholds::driftPct / 100 * launchNs);
 }
 
-/// The same program repeats its slow and fast launches in the same order, which is no noise. This
-/// is the variance of the mean that is left if each launch grew by one amount, or by one factor.
-double pairedVariance(const Profile& base, const Profile& other, const Sides& sides,
-                      double baseMeanNs, double otherMeanNs) {
-    const auto count = sides[0].size();
-    if (count != sides[1].size() || countLaunches(base, sides[0]) != count ||
-        countLaunches(other, sides[1]) != count) {
-        return missing;
+/// Empty unless every entry is a single launch.
+std::vector<double> durationsOf(const Profile& profile, Entries entries) {
+    std::vector<double> durationsNs;
+    for (const auto entry : entries) {
+        if (profile.launchCount(entry) != 1U) {
+            return {};
+        }
+        if (profile.launches.durationNs[entry] > 0) {
+            durationsNs.push_back(profile.launches.durationNs[entry]);
+        }
     }
-    double byAmount = 0;
-    double byFactor = 0;
-    for (std::size_t index = 0; index < count; ++index) {
-        const double beforeNs = base.launches.durationNs[sides[0][index]];
-        const double afterNs = other.launches.durationNs[sides[1][index]];
-        byAmount += std::pow(afterNs - beforeNs - (otherMeanNs - baseMeanNs), 2);
-        byFactor += std::pow(afterNs - beforeNs * otherMeanNs / baseMeanNs, 2);
+    return durationsNs;
+}
+
+/// The ratio of two sets of launches, and how much one launch varies, as a share of its time.
+struct Ratio {
+    double value;
+    double spread;
+};
+
+Ratio ratioOfLaunches(const std::vector<double>& baseNs, const std::vector<double>& otherNs) {
+    const auto spreadOf = [](const std::vector<double>& durationsNs) {
+        return robustSpreadOf(durationsNs) / medianOf(durationsNs);
+    };
+    double spread = std::max(spreadOf(baseNs), spreadOf(otherNs));
+    // The same program repeats its slow and fast launches in the same order, which is no noise.
+    if (baseNs.size() == otherNs.size()) {
+        std::vector<double> ratios(baseNs.size());
+        std::ranges::transform(otherNs, baseNs, ratios.begin(), std::divides());
+        spread = std::min(spread, spreadOf(ratios) / std::sqrt(2.0));
     }
-    const auto launches = static_cast<double>(count);
-    return std::fmin(byAmount, byFactor) / (launches - 1) / launches;
+    return {robustRatio(baseNs, otherNs), std::min(spread, thresholds::noisySpreadPct / 100)};
+}
+
+/// For sources that give only a kernel's count, mean, median and extremes.
+Ratio ratioOfSums(const DurationStats& base, const DurationStats& other, double baseCount,
+                  double otherCount) {
+    const auto ratioOf = [&](std::optional<double> DurationStats::* figure) {
+        return (other.*figure).value_or(missing) / (base.*figure).value_or(missing);
+    };
+    const double mean = ratioOf(&DurationStats::meanNs);
+    const double median = ratioOf(&DurationStats::medianNs);
+    const double longest = ratioOf(&DurationStats::maxNs);
+    if (std::min(baseCount, otherCount) >= 3 && (longest > 2 * median || longest < median / 2)) {
+        const auto withoutLongest = [](const DurationStats& stats, double count) {
+            return (*stats.meanNs * count - *stats.maxNs) / (count - 1);
+        };
+        return {withoutLongest(other, otherCount) / withoutLongest(base, baseCount),
+                thresholds::noisySpreadPct / 400};
+    }
+    const double spread = std::fmax(base.stddevNs.value_or(0) / *base.meanNs,
+                                    other.stddevNs.value_or(0) / *other.meanNs);
+    // A wide spread is a mix of problem sizes. That is no noise while the mix stays the same: the
+    // counts are alike, or the median and the extremes moved with the mean.
+    const auto movedAlike = [mean](double ratio) {
+        return std::abs(ratio - mean) < std::abs(mean - 1) / 2;
+    };
+    const bool isSameMix =
+        100 * std::abs(otherCount - baseCount) <= thresholds::sameLaunchesPct * baseCount ||
+        (movedAlike(median) && movedAlike(longest));
+    return {mean, isSameMix ? std::min(spread, thresholds::noisySpreadPct / 100) : spread};
 }
 
 /// One grid may serve other problem sizes elsewhere in the program, as a GEMM does in the backward
@@ -82,37 +124,32 @@ public:
         }
         const auto baseCount = static_cast<double>(*countLaunches(m_base, sides[0]));
         const auto otherCount = static_cast<double>(*countLaunches(m_other, sides[1]));
-        // A single launch shows no spread of its own, so it is given that of the other side.
-        double baseSpread = base.stddevNs.value_or(other.stddevNs.value_or(0));
-        double otherSpread = other.stddevNs.value_or(baseSpread);
-        if (100 * std::abs(otherCount - baseCount) <= thresholds::sameLaunchesPct * baseCount) {
-            baseSpread = std::min(baseSpread, thresholds::noisySpreadPct / 100 * *base.meanNs);
-            otherSpread = std::min(otherSpread, thresholds::noisySpreadPct / 100 * *other.meanNs);
-        }
-        const double variance =
-            std::fmin(baseSpread * baseSpread / baseCount + otherSpread * otherSpread / otherCount,
-                      pairedVariance(m_base, m_other, sides, *base.meanNs, *other.meanNs));
-        m_change.baseNs += baseCount * *base.meanNs;
-        m_change.otherNs += baseCount * *other.meanNs;
-        m_floorNs += baseCount * floorNs(std::min(*base.meanNs, *other.meanNs),
-                                         std::min(baseCount, otherCount));
-        m_variance += baseCount * baseCount * variance;
+        const auto baseNs = durationsOf(m_base, sides[0]);
+        const auto otherNs = durationsOf(m_other, sides[1]);
+        const auto ratio = baseNs.empty() || otherNs.empty()
+                               ? ratioOfSums(base, other, baseCount, otherCount)
+                               : ratioOfLaunches(baseNs, otherNs);
+        // A slow launch in one run alone must not make this configuration weigh more.
+        const double launchNs = std::fmin(*base.meanNs, *other.meanNs / ratio.value);
+        const double afterNs = known(launchNs * ratio.value).value_or(*other.meanNs);
+        const double shorterNs = std::min(launchNs, afterNs);
+        const double chanceNs =
+            std::max(thresholds::jitterNs / std::min(baseCount, otherCount),
+                     thresholds::standardErrors * known(ratio.spread).value_or(0) * shorterNs *
+                         std::sqrt(1 / baseCount + 1 / otherCount));
+        m_change.baseNs += baseCount * launchNs;
+        m_change.otherNs += baseCount * afterNs;
+        m_change.driftNs += baseCount * driftOf(shorterNs);
+        m_change.chanceNs = std::hypot(m_change.chanceNs, baseCount * chanceNs);
         m_empty = false;
     }
 
-    TimeChange result() const {
-        return m_empty ? TimeChange{missing, missing}
-                       : TimeChange{m_change.baseNs, m_change.otherNs,
-                                    std::max(m_floorNs,
-                                             thresholds::standardErrors * std::sqrt(m_variance))};
-    }
+    TimeChange result() const { return m_empty ? TimeChange{missing, missing} : m_change; }
 
 private:
     const Profile& m_base;
     const Profile& m_other;
     TimeChange m_change;
-    double m_floorNs = 0;
-    double m_variance = 0;
     bool m_empty = true;
 };
 
@@ -123,7 +160,34 @@ TimeChange compareTotals(ComparedRun base, ComparedRun other) {
     const double otherNs = totalDurationNs(other.run.profile(), other.entries).value_or(missing);
     const auto launches = std::max(
         1.0, static_cast<double>(countLaunches(base.run.profile(), base.entries).value_or(1)));
-    return {baseNs, otherNs, launches * floorNs(std::min(baseNs, otherNs) / launches, launches)};
+    return {baseNs, otherNs, launches * driftOf(std::min(baseNs, otherNs) / launches),
+            thresholds::jitterNs * std::sqrt(launches)};
+}
+
+double robustRatio(std::vector<double> baseNs, std::vector<double> otherNs) {
+    std::ranges::sort(baseNs);
+    std::ranges::sort(otherNs);
+    const auto count = std::min(baseNs.size(), otherNs.size());
+    const auto quantile = [count](const std::vector<double>& sorted, std::size_t index) {
+        return sorted[(2 * index + 1) * sorted.size() / (2 * count)];
+    };
+    std::vector<std::pair<double, double>> ratios; // With their weights.
+    double totalWeight = 0;
+    for (std::size_t index = 0; index < count; ++index) {
+        const double beforeNs = quantile(baseNs, index);
+        const double afterNs = quantile(otherNs, index);
+        totalWeight += ratios.emplace_back(afterNs / beforeNs, std::min(beforeNs, afterNs)).second;
+    }
+    std::ranges::sort(ratios);
+    const double trimmed = totalWeight * std::clamp(1.5 / static_cast<double>(count), 0.1, 0.45);
+    double reached = 0;
+    double sum = 0;
+    for (const auto& [ratio, weight] : ratios) {
+        sum += ratio * std::max(0.0, std::min(reached + weight, totalWeight - trimmed) -
+                                         std::max(reached, trimmed));
+        reached += weight;
+    }
+    return sum / (totalWeight - 2 * trimmed);
 }
 
 TimeChange compareLaunches(ComparedRun base, ComparedRun other) {

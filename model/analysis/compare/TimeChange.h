@@ -8,15 +8,27 @@ namespace rafter {
 struct TimeChange {
     double baseNs = 0;
     double otherNs = 0;
-    double noiseNs = 0; ///< The largest difference that drift, jitter and spread explain.
+    /// What differs from capture to capture for all short kernels alike, and so adds up over
+    /// kernels.
+    double driftNs = 0;
+    /// What the launches' own spread explains. It averages out over kernels.
+    double chanceNs = 0;
+
+    double noiseNs() const { return std::max(driftNs, chanceNs); }
 
     double deltaNs() const { return otherNs - baseNs; }
 };
 
-/// Launch for launch, each configuration against its like. Falls back on compareTotals() where
+/// Launch for launch, each configuration against its like, and unmoved by a few slow launches.
+/// Falls back on compareTotals() where
 /// a source does not count launches. Missing where a side has no durations.
 TimeChange compareLaunches(ComparedRun base, ComparedRun other);
 
 TimeChange compareTotals(ComparedRun base, ComparedRun other);
+
+/// How many times as long the launches of `otherNs` take as those of `baseNs`. Both are sorted and
+/// met quantile by quantile. Each quantile weighs as much as its shorter side, so that a launch
+/// that is slow in one run alone weighs little, and the extreme ratios are trimmed off.
+double robustRatio(std::vector<double> baseNs, std::vector<double> otherNs);
 
 } // namespace rafter

@@ -130,9 +130,9 @@ inline constexpr double outlierStepPct = 10;
 // Comparing runs.
 
 /// Short kernels drift between captures by up to this share, but not by more than `driftNs`.
-inline constexpr double driftPct = 15;
+inline constexpr double driftPct = 12;
 inline constexpr double driftNs = 2000;
-/// The jitter of a single launch; it shrinks with the root of the number of launches.
+/// The jitter of a single launch; with more launches, their own spread takes its place.
 inline constexpr double jitterNs = 1000;
 /// A change must exceed this many standard errors of the launches' own spread.
 inline constexpr double standardErrors = 3;

@@ -3,6 +3,7 @@
 #include "model/analysis/timeline/IdleLedger.h"
 
 #include <algorithm>
+#include <span>
 
 namespace rafter {
 namespace {
@@ -20,6 +21,18 @@ struct Covered {
     }
 };
 
+/// Whether the GPU stood still for long before `next` although a kernel was queued: it was then
+/// busy with work from before the capture, while only another stream's copies got through.
+bool isHeldUp(const Profile& profile, std::int64_t idleSinceNs, std::span<const WorkItem> next) {
+    if (next[0].startNs - idleSinceNs <= longestQueueNs) {
+        return false;
+    }
+    const auto kernel = std::ranges::find_if(next, &WorkItem::isLaunch);
+    const auto call = kernel == next.end() ? none : kernel->call(profile);
+    return kernel != next.end() &&
+           (call == none || profile.timeline.slices.endNs[call] < next[0].startNs - longestQueueNs);
+}
+
 GpuTime sweep(const Profile& profile, std::uint16_t device, const std::vector<WorkItem>& work,
               Interval window, IdleLedger& ledger) {
     using enum WorkItem::Kind;
@@ -35,7 +48,8 @@ GpuTime sweep(const Profile& profile, std::uint16_t device, const std::vector<Wo
             const Interval shown{std::max(last->endNs, window.startNs),
                                  std::min(whole.startNs, window.endNs)};
             if (shown.endNs > shown.startNs) {
-                ledger.addGap(device, *last, whole, shown);
+                ledger.addGap(device, *last, whole, shown,
+                              isHeldUp(profile, last->endNs, {&whole, work.data() + work.size()}));
                 idleNs += shown.durationNs();
             }
         }

@@ -116,15 +116,15 @@ void IdleLedger::book(Interval time, Reason reason) {
     }
     // The steps of a loop have a name each, and are blamed together.
     const auto* label = reason.slice == none ? nullptr : &m_timeline.label(reason.slice);
-    const bool isNumbered =
-        label != nullptr && label->kind <= SliceKind::Range && isNamedLikeStep(label->name);
+    const bool isNumbered = label != nullptr && label->kind <= SliceKind::Range &&
+                            (label->kind == SliceKind::Step || isNamedLikeStep(label->name));
     const auto key = label == nullptr ? none
                      : isNumbered     ? none - 1
                                       : m_timeline.slices.label[reason.slice];
     const auto index = m_blamed.number(pairKey(static_cast<std::uint32_t>(reason.cause), key));
     if (index == m_activity.blame.size()) {
         m_activity.blame.push_back({.name = label == nullptr ? "(no host event)"
-                                            : isNumbered     ? withoutDigits(label->name)
+                                            : isNumbered     ? "the step's own code"
                                                              : label->name,
                                     .cause = reason.cause,
                                     .longest = gap});
@@ -172,7 +172,7 @@ void IdleLedger::bookHostTime(Interval time, Reason reason, std::uint32_t call) 
 }
 
 void IdleLedger::addGap(std::uint16_t device, const WorkItem& before, const WorkItem& next,
-                        Interval shown) {
+                        Interval shown, bool isHeldUp) {
     m_device = device;
     m_shown = shown;
     const Interval gap{before.endNs, next.startNs};
@@ -194,6 +194,10 @@ void IdleLedger::addGap(std::uint16_t device, const WorkItem& before, const Work
     m_activity.inLaunchNs += shownNs(inLaunch);
     m_activity.queuedNs += shownNs(queued);
 
+    if (isHeldUp) {
+        book(gap, {IdleCause::Unrecorded});
+        return;
+    }
     const double launchingBeforeNs = m_activity.causedBy(IdleCause::Launching);
     Reason reason{IdleCause::Launching};
     if (inLaunch.endNs > gap.startNs) {

@@ -13,8 +13,11 @@ public:
         : m_profile(profile), m_timeline(profile.timeline), m_marks(profile), m_activity(activity) {
     }
 
-    /// The gap between two pieces of work. Only its part within `shown` is booked.
-    void addGap(std::uint16_t device, const WorkItem& before, const WorkItem& next, Interval shown);
+    /// The gap between two pieces of work. Only its part within `shown` is booked. `isHeldUp` says
+    /// that
+    /// some later work had been submitted before the gap began.
+    void addGap(std::uint16_t device, const WorkItem& before, const WorkItem& next, Interval shown,
+                bool isHeldUp);
 
 private:
     struct Reason {

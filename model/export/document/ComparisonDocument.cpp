@@ -51,6 +51,48 @@ void addShifts(Document& document, int level, const std::string& title,
 
 } // namespace
 
+TextTable trendTable(const Trend& trend) {
+    TextTable table{{{"Kernel"}}};
+    for (std::size_t run = 0; run < trend.labels.size(); ++run) {
+        table.columns.push_back({trend.labels[run], true,
+                                 run == trend.baseline
+                                     ? "The baseline."
+                                     : "Its time, and its change from the baseline."});
+    }
+    table.columns.push_back(
+        {"Changed in", false, "The run with the largest change from the one before."});
+    const auto add = [&](const TrendRow& row) {
+        auto& cells = table.rows.emplace_back(TextTable::Row{{row.shortName}}).cells;
+        for (const auto& run : row.cells) {
+            auto& cell = cells.emplace_back(TextTable::Cell::time(run.durationNs));
+            cell.text += run.changePct ? " (" + formatChangePct(run.changePct) + ')' : "";
+            cell.tone = toneOf(run.status);
+        }
+        cells.emplace_back(row.changedAt ? trend.labels[*row.changedAt] : "");
+    };
+    add(trend.total);
+    std::ranges::for_each(trend.rows, add);
+    return table;
+}
+
+void addTrend(Document& document, const Trend& trend, std::size_t top, int level) {
+    constexpr std::size_t mostRuns = 8;
+    auto table = trendTable(trend);
+    table.rows.resize(std::min(trend.rows.size(), top) + 1);
+    for (auto run = trend.labels.size() - std::min(trend.labels.size(), mostRuns - 1); run-- > 0;) {
+        const auto column = static_cast<std::ptrdiff_t>(run) + 1;
+        if (run != trend.baseline) {
+            table.columns.erase(table.columns.begin() + column);
+            std::ranges::for_each(
+                table.rows, [column](auto& row) { row.cells.erase(row.cells.begin() + column); });
+        }
+    }
+    document.heading(
+        level, fmt::format("Kernels over {} runs{}", trend.labels.size(),
+                           trend.labels.size() > mostRuns ? ": the baseline and the latest" : ""));
+    document.add(std::move(table));
+}
+
 void addComparison(Document& document, const Comparison& comparison, std::size_t top, int level) {
     document.heading(
         level, fmt::format("{} against {}", comparison.other->label(), comparison.base->label()));
@@ -71,6 +113,13 @@ void addComparison(Document& document, const Comparison& comparison, std::size_t
                        "problem sizes looks like a change",
         hidden > 0 ? ' ' + counted(hidden, "shorter row is", "shorter rows are") + " not shown."
                    : ""));
+    if (!comparison.suggestedPairs.empty()) {
+        std::string pairs;
+        for (const auto& [before, after] : comparison.suggestedPairs) {
+            pairs += fmt::format("{}{} → {}", pairs.empty() ? "" : ", ", before, after);
+        }
+        document.paragraph(pairs + ". Compare them with --accept-pairs.", "Probably renamed:");
+    }
     addShifts(document, level + 1, "Category", comparison.categories);
     addShifts(document, level + 1, "Range", comparison.ranges);
 }

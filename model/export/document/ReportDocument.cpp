@@ -203,13 +203,21 @@ Document reportDocument(ReportContent content) {
         counted(overview.kernels, "kernel", "kernels"),
         overview.durationNs ? ", " + timeText(overview.durationNs) + " of GPU time" : "",
         run.deviceLabel().empty() ? "" : ", on " + run.deviceLabel(), version()));
-    if (auto takeaways = takeawaysOf(run); !takeaways.empty()) {
+    auto takeaways = takeawaysOf(run);
+    if (content.comparison) {
+        takeaways.insert(takeaways.begin(),
+                         {"Against the baseline.", describeComparison(*content.comparison)});
+    }
+    if (!takeaways.empty()) {
         document.heading(2, "Takeaways");
         document.add(Document::List{.items = std::move(takeaways)});
     }
     addFixFirst(document, run, entries, everyRow);
     if (content.comparison) {
         addComparison(document, *content.comparison, tableRows, 2);
+        if (content.trend) {
+            addTrend(document, *content.trend, tableRows, 2);
+        }
         addImages(document, std::move(content.comparisonPlots));
     }
     addPlatform(document, content);

@@ -2,6 +2,7 @@
 
 #include "model/analysis/Roofline.h"
 #include "model/analysis/compare/Comparison.h"
+#include "model/analysis/compare/Trend.h"
 #include "model/export/document/Document.h"
 
 namespace rafter {
@@ -15,7 +16,8 @@ struct ReportContent {
     std::vector<Document::Image> plots;
     std::vector<Document::Image> comparisonPlots;
     std::string license;
-    bool withSource = false; ///< The text of the costliest lines, beside their numbers.
+    std::optional<Trend> trend; ///< For three runs or more.
+    bool withSource = false;    ///< The text of the costliest lines, beside their numbers.
 };
 
 /// REPORT.md and report.html, written for a reader who has never seen Rafter.

@@ -1,9 +1,8 @@
 #include "model/export/json/ComparisonJson.h"
 
 #include "model/analysis/compare/MetricChange.h"
+#include "model/analysis/compare/Trend.h"
 #include "model/export/json/JsonParts.h"
-
-#include <set>
 
 namespace rafter {
 namespace {
@@ -17,14 +16,8 @@ Json sideJson(const Run& run, const std::optional<ComparedKernel>& side) {
         return {};
     }
     auto json = jsonObject(8);
-    auto& names = json["kernels"] = Json::array();
-    std::set<std::uint32_t> kernels;
-    for (const auto entry : side->entries) {
-        if (const auto kernel = run.profile().launches.kernel[entry];
-            kernels.insert(kernel).second) {
-            names.push_back(run.profile().kernels[kernel].name);
-        }
-    }
+    json["kernels"] = jsonArray(
+        side->kernels, [&run](std::uint32_t kernel) { return run.profile().kernels[kernel].name; });
     json["launches"] = side->summary.launches;
     json["mean_ns"] = side->summary.duration.meanNs;
     json["time_share_pct"] = side->summary.timeSharePct;
@@ -59,6 +52,45 @@ Json shiftJson(const Shift& shift) {
             {"duration_ns", shift.otherNs},
             {"baseline_share_pct", shift.baseSharePct},
             {"time_share_pct", shift.otherSharePct}};
+}
+
+void addWorkAndWall(Json& json, const Comparison& comparison) {
+    constexpr std::array sources{"steps", "launches", "traffic"};
+    const auto& work = comparison.workRatio;
+    const auto wall = comparison.wall.value_or(WallChange());
+    const auto timesJson = [](const BeforeAndAfter& times) {
+        return Json{{"baseline_ns", times.baseNs},
+                    {"duration_ns", times.otherNs},
+                    {"change_pct", times.changePct()}};
+    };
+    json["fair"] = timesJson(comparison.fair);
+    json["work_ratio"] = work ? work->value : missing;
+    json["work_ratio_from"] = textOrNull(work ? sources[static_cast<std::size_t>(work->from)] : "");
+    json["step_change_pct"] = wall.isPerStep ? wall.wall.changePct() : missing;
+    json["step_cause"] = textOrNull(wall.isPerStep ? wall.cause : "");
+    json["wall"] = timesJson(wall.wall);
+    json["idle"] = timesJson(wall.idle);
+    json["copies"] = timesJson(wall.copies);
+    json["suggested_pairs"] = jsonArray(comparison.suggestedPairs, [](const auto& pair) {
+        return Json{{"baseline", pair.first}, {"other", pair.second}};
+    });
+    json["summary"] = describeComparison(comparison);
+}
+
+Json trendJson(const Trend& trend, std::size_t top) {
+    return {
+        {"runs", trend.labels},
+        {"rows",
+         jsonArray(
+             std::span(trend.rows).first(std::min(top, trend.rows.size())),
+             [&](const TrendRow& row) {
+                 return Json{
+                     {"name", row.name},
+                     {"short_name", row.shortName},
+                     {"duration_ns", jsonArray(row.cells, std::mem_fn(&TrendCell::durationNs))},
+                     {"change_pct", jsonArray(row.cells, std::mem_fn(&TrendCell::changePct))},
+                     {"changed_in", textOrNull(row.changedAt ? trend.labels[*row.changedAt] : "")}};
+             })}};
 }
 
 std::optional<double> scaled(std::optional<double> value, double divisor) {
@@ -108,7 +140,7 @@ Json compareNcuKernelJson(const ComparisonRow& row, const std::string& stem) {
 } // namespace
 
 std::string toComparisonJson(std::span<const Comparison> comparisons, std::size_t top,
-                             std::optional<double> failAbovePct) {
+                             std::optional<double> failAbovePct, bool gatesWallTime) {
     const auto comparisonJson = [&](const Comparison& comparison) {
         auto json = jsonObject(24);
         json["against"] = comparison.other->label();
@@ -118,8 +150,10 @@ std::string toComparisonJson(std::span<const Comparison> comparisons, std::size_
         json["change_pct"] = comparison.changePct;
         json["status"] = statusId(comparison.status);
         if (failAbovePct) {
-            json["regression"] = comparison.hasRegression(*failAbovePct);
+            json["regression"] = comparison.hasRegression(*failAbovePct) ||
+                                 (gatesWallTime && comparison.hasWallRegression(*failAbovePct));
         }
+        addWorkAndWall(json, comparison);
         json["rows"] = jsonArray(firstRows(comparison, top), [&](const ComparisonRow& row) {
             return comparedRowJson(comparison, row);
         });
@@ -127,9 +161,11 @@ std::string toComparisonJson(std::span<const Comparison> comparisons, std::size_
         json["ranges"] = jsonArray(comparison.ranges, shiftJson);
         return json;
     };
-    return toJsonText({{"schema", jsonSchema},
-                       {"baseline", comparisons.front().base->label()},
-                       {"comparisons", jsonArray(comparisons, comparisonJson)}});
+    return toJsonText(
+        {{"schema", jsonSchema},
+         {"baseline", comparisons.front().base->label()},
+         {"comparisons", jsonArray(comparisons, comparisonJson)},
+         {"trend", comparisons.size() > 1 ? trendJson(trendOf(comparisons), top) : Json()}});
 }
 
 std::string toCompareNcuJson(std::span<const Comparison> comparisons,

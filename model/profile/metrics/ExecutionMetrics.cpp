@@ -26,14 +26,14 @@ MetricInfo pipeEntry(Metric metric, const char* id, const char* label, Better be
 
 Entries throughput() {
     return {
-        {ComputePct, "compute_pct", "Compute", Unit::Percent, Better::Higher, byDuration,
+        {ComputePct, "compute_pct", "Compute", Unit::Percent, Better::Neither, byDuration,
          Recorded::Quick, {pctOfElapsed("sm__throughput"), "sm__sol_pct"},
          "How busy the busiest part of the SMs was, as a share of its peak."},
-        {MemoryPct, "memory_pct", "Memory", Unit::Percent, Better::Higher, byDuration,
+        {MemoryPct, "memory_pct", "Memory", Unit::Percent, Better::Neither, byDuration,
          Recorded::Quick, {pctOfElapsed("gpu__compute_memory_throughput"),
          "gpu__compute_memory_sol_pct"},
          "How busy the busiest part of the memory system was, as a share of its peak."},
-        {DramPct, "dram_pct", "DRAM", Unit::Percent, Better::Higher, byDuration, Recorded::Quick,
+        {DramPct, "dram_pct", "DRAM", Unit::Percent, Better::Neither, byDuration, Recorded::Quick,
          {pctOfElapsed("gpu__dram_throughput"), pctOfElapsed("dram__throughput"), "fbpa__sol_pct"},
          "DRAM throughput as a share of its peak; a low value does not prove that the data is "
          "cached."},
@@ -46,13 +46,13 @@ Entries throughput() {
         {L1ElapsedPct, "l1_elapsed_pct", "L1, whole launch", Unit::Percent, Better::Neither,
          byDuration, Recorded::Quick, {pctOfElapsed("l1tex__throughput"), "tex__sol_pct"},
          "How busy L1 and shared memory were over the whole launch, idle SMs included."},
-        pipeEntry(TensorActivePct, "tensor_active_pct", "Tensor active", Better::Higher,
+        pipeEntry(TensorActivePct, "tensor_active_pct", "Tensor active", Better::Neither,
          Recorded::Quick, {"sm__pipe_tensor_cycles_active", "sm__pipe_tensor_op_hmma_cycles_active",
          "sm__pipe_tensor_cycles_active_v2"},
          "How busy the tensor cores were while their SM was active; with idle SMs it can exceed "
          "Compute."),
         {TensorElapsedPct, "tensor_elapsed_pct", "Tensor, whole launch", Unit::Percent,
-         Better::Higher, byDuration, Recorded::Never, {},
+         Better::Neither, byDuration, Recorded::Never, {},
          "How busy the tensor cores were over the whole launch, idle SMs included, like Compute."},
         pipeEntry(FmaPipePct, "fma_pipe_pct", "FMA pipe", Better::Neither, Recorded::Default,
          {"sm__pipe_fma_cycles_active", "sm__inst_executed_pipe_fma"},
@@ -60,7 +60,7 @@ Entries throughput() {
         pipeEntry(Fp64PipePct, "fp64_pipe_pct", "FP64 pipe", Better::Neither, Recorded::Default,
          {"sm__pipe_fp64_cycles_active", "sm__inst_executed_pipe_fp64"},
          "The share of active cycles in which the FP64 pipe worked."),
-        pipeEntry(IssueActivePct, "issue_active_pct", "Issue slots used", Better::Higher,
+        pipeEntry(IssueActivePct, "issue_active_pct", "Issue slots used", Better::Neither,
          Recorded::Default, {"smsp__issue_active", "sm__inst_issued", "sm__issue_active"},
          "The share of active cycles in which a scheduler issued an instruction."),
         pipeEntry(MultiplyPipePct, "multiply_pipe_pct", "Integer multiply pipe", Better::Neither,
@@ -92,13 +92,13 @@ Entries throughput() {
 
 Entries launch() {
     return {
-        {OccupancyPct, "occupancy_pct", "Occupancy", Unit::Percent, Better::Higher, byActiveCycles,
+        {OccupancyPct, "occupancy_pct", "Occupancy", Unit::Percent, Better::Neither, byActiveCycles,
          Recorded::Quick, {pctOfActive("sm__warps_active"),
          "sm__active_warps_avg_per_active_cycle_pct", "sm__active_warps_pct"},
          "Resident warps as a share of the most that an SM holds; it counts active SMs only, so "
          "it cannot see a small grid."},
         {TheoreticalOccupancyPct, "theoretical_occupancy_pct", "Theoretical occupancy",
-         Unit::Percent, Better::Higher, byActiveCycles, Recorded::Never,
+         Unit::Percent, Better::Neither, byActiveCycles, Recorded::Never,
          {"sm__maximum_warps_per_active_cycle_pct"},
          "The highest occupancy that the block size, registers and shared memory allow."},
         {Waves, "waves", "Waves", Unit::Ratio, Better::Neither, byDuration, Recorded::Never,
@@ -170,7 +170,7 @@ Entries instructions() {
          {"smsp__thread_inst_executed_pred_on_per_inst_executed.ratio"},
          "The active threads of an average instruction that no predicate switches off."},
         {CyclesPerInstruction, "cycles_per_instruction", "Warp cycles per instruction", Unit::Ratio,
-         Better::Lower, Aggregation::meanBy(IssuedInstructions), Recorded::Default,
+         Better::Neither, Aggregation::meanBy(IssuedInstructions), Recorded::Default,
          {"smsp__average_warp_latency_per_inst_issued.ratio"},
          "Cycles between two instructions of one warp: the sum of all stall reasons."},
     };
@@ -182,7 +182,7 @@ Entries stalls() {
         const std::string id(reason.id);
         entries.push_back(
             {stallMetric(entries.size()), "stall_" + id + "_ratio", std::string(reason.label),
-             Unit::Ratio, reason.healthy ? Better::Neither : Better::Lower,
+             Unit::Ratio, Better::Neither,
              Aggregation::meanBy(IssuedInstructions), Recorded::Default,
              {"smsp__average_warps_issue_stalled_" + id + "_per_issue_active.ratio"},
              std::string(reason.meaning)});

@@ -9,7 +9,7 @@ using enum Metric;
 
 Entries traffic() {
     return {
-        {DramBytesPerS, "dram_bytes_per_s", "DRAM bandwidth", Unit::BytesPerSecond, Better::Higher,
+        {DramBytesPerS, "dram_bytes_per_s", "DRAM bandwidth", Unit::BytesPerSecond, Better::Neither,
          byDuration, Recorded::Quick, {"dram__bytes.sum.per_second"},
          "Bytes read from and written to DRAM in a second."},
         {DramBytes, "dram_bytes", "DRAM traffic", Unit::Bytes, Better::Lower, summed,
@@ -53,10 +53,10 @@ Entries traffic() {
         {TmaStoreBytes, "tma_store_bytes", "TMA stores", Unit::Bytes, Better::Neither, summed,
          Recorded::Full, {"l1tex__m_l1tex2xbar_write_bytes_mem_global_op_tma_st.sum"},
          "Bytes that the tensor memory accelerator copied from shared to global memory."},
-        {L1HitPct, "l1_hit_pct", "L1 hit rate", Unit::Percent, Better::Higher,
+        {L1HitPct, "l1_hit_pct", "L1 hit rate", Unit::Percent, Better::Neither,
          Aggregation::meanBy(L1Lookups), Recorded::Memory, {"l1tex__t_sector_hit_rate.pct"},
          "The share of L1 lookups that found their sector."},
-        {L2HitPct, "l2_hit_pct", "L2 hit rate", Unit::Percent, Better::Higher,
+        {L2HitPct, "l2_hit_pct", "L2 hit rate", Unit::Percent, Better::Neither,
          Aggregation::meanBy(L2Lookups), Recorded::Memory, {"lts__t_sector_hit_rate.pct"},
          "The share of L2 lookups that found their sector; every write counts as a hit."},
         {L1Lookups, "l1_lookups", "L1 lookups", Unit::Count, Better::Lower, summed,
@@ -83,7 +83,7 @@ Entries globalAccess() {
          Better::Higher, Aggregation::meanBy(LoadSectors), Recorded::Memory,
          {"smsp__sass_average_data_bytes_per_sector_mem_global_op_ld.ratio"},
          "How many of a loaded sector's 32 bytes the warp uses."},
-        {LoadHitPct, "load_hit_pct", "Global load hit rate", Unit::Percent, Better::Higher,
+        {LoadHitPct, "load_hit_pct", "Global load hit rate", Unit::Percent, Better::Neither,
          Aggregation::meanBy(LoadSectors), Recorded::Full,
          {"l1tex__t_sector_pipe_lsu_mem_global_op_ld_hit_rate.pct"},
          "The share of the sectors of global loads that were found in L1."},
@@ -190,7 +190,7 @@ Entries sharedAndLocalAccess() {
          {{"smsp__inst_executed_op_ldc_pred_on_any.sum",
          pctOfElapsed("sm__mio_pq_read_cycles_active")},
          {pctOfElapsed("sm__mio_pq_write_cycles_active")}}},
-        {ConstantHitPct, "constant_hit_pct", "Constant hit rate", Unit::Percent, Better::Higher,
+        {ConstantHitPct, "constant_hit_pct", "Constant hit rate", Unit::Percent, Better::Neither,
          Aggregation::meanBy(ConstantRequests), Recorded::Full, {"idc__request_hit_rate.pct"},
          "The share of constant requests that were found in the SM's constant cache."},
     };

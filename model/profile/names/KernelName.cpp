@@ -102,6 +102,8 @@ void numberTheRest(std::span<Kernel> kernels) {
     }
 }
 
+} // namespace
+
 std::string_view withoutEllipsis(std::string_view name) {
     for (const std::string_view ellipsis : {"…", "..."}) {
         if (name.ends_with(ellipsis)) {
@@ -110,8 +112,6 @@ std::string_view withoutEllipsis(std::string_view name) {
     }
     return name;
 }
-
-} // namespace
 
 bool isCutName(std::string_view name) {
     return withoutEllipsis(name).size() != name.size();

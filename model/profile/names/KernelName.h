@@ -18,6 +18,7 @@ std::string normaliseKernelName(std::string_view name);
 
 /// Whether the source cut the name short with an ellipsis.
 bool isCutName(std::string_view name);
+std::string_view withoutEllipsis(std::string_view name);
 
 /// Whether a compiler made the name up from the operators that it fused, as Inductor does.
 bool isGeneratedName(std::string_view name);

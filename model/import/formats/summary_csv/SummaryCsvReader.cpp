@@ -57,6 +57,18 @@ private:
         return true;
     }
 
+    void warnAsTheRunDid(const Row& row) {
+        if (const auto fault = row.text(row.columns().find({"incomplete"})); !fault.empty()) {
+            m_source.warn(fault == "truncated" ? "truncated" : "profiler_error",
+                          "This summarises a run that was cut off or stopped with an error, so "
+                          "launches are missing.");
+        }
+        if (row.columns().has({"estimated"})) {
+            m_source.warn("estimated_values", "The values that the file's column \"estimated\" "
+                                              "names were sampled or modelled, not counted.");
+        }
+    }
+
     void readRow(const Row& row) {
         if (SummaryColumns::isNested(row)) {
             return;
@@ -69,6 +81,7 @@ private:
             m_rows.push_back(m_columns->read(row));
             if (m_tables == 0 && m_rows.size() == 1) {
                 m_builder.profile().capture = SummaryColumns::readCapture(row);
+                warnAsTheRunDid(row);
             }
         }
     }

@@ -33,6 +33,8 @@ bool isNoMetric(std::string_view key) {
                          "block",
                          "carveoutbytes",
                          "parentrange",
+                         "incomplete",
+                         "estimated",
                          "device",
                          "computecapability",
                          "smcount",
