@@ -20,9 +20,9 @@ struct Single {
     std::optional<std::pair<const ComparisonRow*, int>> place;
 };
 
-using Side = std::optional<ComparedKernel> ComparisonRow::*;
+using RowSide = std::optional<ComparedKernel> ComparisonRow::*;
 
-std::vector<Single> singlesOf(const Run& run, std::span<const ComparisonRow> rows, Side side) {
+std::vector<Single> singlesOf(const Run& run, std::span<const ComparisonRow> rows, RowSide side) {
     constexpr std::size_t mostSingles = 500;
     const auto& profile = run.profile();
     std::map<std::pair<std::int64_t, std::uint32_t>, const ComparisonRow*> byFirstLaunch;
@@ -104,9 +104,8 @@ KernelPairs suggestPairs(const Run& base, const Run& other, std::span<const Comp
     for (std::size_t before = 0; before < removed.size() && !added.empty(); ++before) {
         const auto after = static_cast<std::size_t>(std::ranges::max_element(scores[before]) -
                                                     scores[before].begin());
-        const auto isRival = [best = scores[before][after]](double score) {
-            return score > best - clearLead;
-        };
+        const double best = scores[before][after];
+        const auto isRival = [best](double score) { return score > best - clearLead; };
         if (scores[before][after] >= likely &&
             std::ranges::count_if(scores[before], isRival) == 1 &&
             std::ranges::count_if(scores, isRival,
