@@ -68,14 +68,20 @@ if(TARGET rafter-workloads)
 endif()
 
 add_executable(fake-cuda-program gpu/recorder/FakeProgram.cpp gpu/recorder/FakeGpu.cpp)
-target_link_libraries(fake-cuda-program PRIVATE rafter_recorder)
-target_compile_options(fake-cuda-program PRIVATE ${test_options})
-set_target_properties(fake-cuda-program PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+add_executable(fake-gpu-recorder gpu/recorder/FakeRecorder.cpp)
+foreach(fake fake-cuda-program fake-gpu-recorder)
+    target_link_libraries(${fake} PRIVATE rafter_recorder)
+    target_compile_options(${fake} PRIVATE ${test_options})
+    set_target_properties(${fake} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+endforeach()
 rafter_add_tests(gpu/recorder rafter_cupti)
 add_dependencies(RecorderTest fake-cuda-program)
-set_property(SOURCE gpu/recorder/RecorderTest.cpp PROPERTY COMPILE_DEFINITIONS
-             FAKE_PROGRAM="${PROJECT_BINARY_DIR}/tests/bin/fake-cuda-program")
+add_dependencies(RemoteRecordingTest fake-cuda-program fake-gpu-recorder)
+set_property(SOURCE gpu/recorder/RecorderTest.cpp gpu/recorder/RemoteRecordingTest.cpp
+             PROPERTY COMPILE_DEFINITIONS
+             FAKE_PROGRAM="${PROJECT_BINARY_DIR}/tests/bin/fake-cuda-program"
+             FAKE_RECORDER="${PROJECT_BINARY_DIR}/tests/bin/fake-gpu-recorder")
 if(TARGET rafter-inject)
     add_test(NAME RecorderOnGpu COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/recorder/check-on-gpu
                                         $<TARGET_FILE:rafter-record>)

@@ -1,4 +1,4 @@
-rafter_sources(sources link metrics session cli)
+rafter_sources(sources link metrics session remote cli)
 add_library(rafter_recorder STATIC ${sources})
 target_link_libraries(rafter_recorder PUBLIC rafter_profile rafter_workload_options Threads::Threads)
 
@@ -28,13 +28,13 @@ target_include_directories(rafter_cupti SYSTEM PUBLIC
 target_link_libraries(rafter_cupti PUBLIC rafter_recorder ${CMAKE_DL_LIBS})
 
 # It lives in the user's process, which may have an older libstdc++ loaded, as conda's Python does.
-# So it brings its own, and exports nothing but its two entry points.
+# So it brings its own, and exports nothing but its entry points.
 rafter_sources(sources injection)
 add_library(rafter-inject MODULE ${sources})
 target_link_libraries(rafter-inject PRIVATE rafter_cupti)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/injection/exports.map)
 target_link_options(rafter-inject PRIVATE
-    -static-libstdc++ -static-libgcc LINKER:--version-script=${exports},-z,nodelete,--gc-sections)
+    -static-libstdc++ LINKER:--version-script=${exports},-z,nodelete,--gc-sections)
 set_target_properties(rafter-inject PROPERTIES LINK_DEPENDS ${exports})
 add_dependencies(rafter-record rafter-inject)
 install(TARGETS rafter-inject LIBRARY DESTINATION lib/rafter COMPONENT recorder)

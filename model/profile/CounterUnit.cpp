@@ -30,6 +30,8 @@ constexpr std::array countedThings{
     UnitRule{"launch__sm_count", "SM"},
     UnitRule{"launch__", ""},
     UnitRule{"__time_", "ns"},
+    UnitRule{"_duration_ns", "ns"},
+    UnitRule{"_clock_hz", "hz"},
     UnitRule{"_interval_time", "ns"},
     UnitRule{"_interval_cycles", "cycle"},
     UnitRule{"__pct_occupancy_", "%"},

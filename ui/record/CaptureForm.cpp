@@ -28,13 +28,15 @@ constexpr std::array setChoices{
     SetChoice{"roofline", "FLOP and byte counts for the roofline."},
     SetChoice{defaultSet, "What the table, the charts and the findings need."},
     SetChoice{"full", "Every counter that Rafter knows."},
+    SetChoice{"source", "Every counter, and the cost of each line."},
 };
 
 } // namespace
 
 CaptureForm::CaptureForm(const QString& recorder, QWidget* parent)
     : QWidget(parent), m_passCounter(new PassCounter(recorder, this)), m_set(new QComboBox),
-      m_setDescription(new QLabel),
+      m_setDescription(new QLabel), m_method(new QComboBox), m_budget(new QSpinBox),
+      m_importSource(new QCheckBox(tr("Store the so&urce text"))),
       m_flushCaches(new QCheckBox(tr("Flush cac&hes before each pass"))), m_kernel(new QLineEdit),
       m_launchSkip(new QSpinBox), m_launchCount(new QSpinBox), m_stepRange(new QLineEdit),
       m_waitForStart(new QCheckBox(tr("Wait for cudaProfilerStar&t"))) {
@@ -44,17 +46,33 @@ CaptureForm::CaptureForm(const QString& recorder, QWidget* parent)
     layout->addWidget(buildFilters(), 1);
 
     connect(m_passCounter, &PassCounter::counted, this, &CaptureForm::showPasses);
-    connect(m_set, &QComboBox::currentIndexChanged, this, &CaptureForm::changed);
+    connect(this, &CaptureForm::changed, this, &CaptureForm::enableWhatApplies);
+    for (auto* box : {m_set, m_method}) {
+        connect(box, &QComboBox::currentIndexChanged, this, &CaptureForm::changed);
+    }
     for (auto* field : {m_kernel, m_stepRange}) {
         connect(field, &QLineEdit::textChanged, this, &CaptureForm::changed);
     }
-    for (auto* box : {m_launchSkip, m_launchCount}) {
+    for (auto* box : {m_launchSkip, m_launchCount, m_budget}) {
         box->setMaximum(1'000'000'000);
         connect(box, &QSpinBox::valueChanged, this, &CaptureForm::changed);
     }
-    for (auto* box : {m_flushCaches, m_waitForStart}) {
+    for (auto* box : {m_flushCaches, m_importSource, m_waitForStart}) {
         connect(box, &QCheckBox::toggled, this, &CaptureForm::changed);
     }
+    enableWhatApplies();
+}
+
+void CaptureForm::enableWhatApplies() {
+    const auto set = m_set->currentData().toString();
+    m_method->setEnabled(set != "time" && set != "source");
+    m_budget->setEnabled(set != "time");
+    m_importSource->setEnabled(set == "source");
+    const bool repeats = !m_method->isEnabledTo(this) || m_method->currentText() == "auto" ||
+                         m_method->currentText() == "replay";
+    m_flushCaches->setEnabled(repeats);
+    m_stepRange->setEnabled(m_recordsCommand && repeats && set != "source");
+    m_waitForStart->setEnabled(m_recordsCommand);
 }
 
 QWidget* CaptureForm::buildMetrics() {
@@ -67,6 +85,18 @@ QWidget* CaptureForm::buildMetrics() {
         m_set->addItem(choice.name, choice.name);
     }
     m_set->setCurrentText(defaultSet);
+    m_method->setObjectName("method");
+    m_method->addItems({"auto", "replay", "rotate", "sample"});
+    m_method->setToolTip(
+        tr("replay runs a kernel once for each pass. rotate reads the passes over the "
+           "kernel's own repetitions. sample leaves the program undisturbed, and gives "
+           "estimates. auto chooses for each kernel."));
+    m_budget->setObjectName("budget");
+    m_budget->setAccessibleName(tr("Budget"));
+    m_budget->setToolTip(tr("The most time that reading counters may add"));
+    m_budget->setSpecialValueText(tr("Default budget"));
+    m_budget->setSuffix(tr(" s at most"));
+    m_importSource->setObjectName("importSource");
     m_flushCaches->setObjectName("flushCaches");
     m_flushCaches->setToolTip(tr("Nsight Compute does this by default. Without it, kernels see "
                                  "the caches as they do when the program really runs."));
@@ -74,7 +104,14 @@ QWidget* CaptureForm::buildMetrics() {
     auto* layout = new QFormLayout(group);
     layout->addRow(tr("&Metric set"), m_set);
     layout->addRow(m_setDescription);
-    layout->addRow(m_flushCaches);
+    auto* method = new QHBoxLayout;
+    method->addWidget(m_method, 1);
+    method->addWidget(m_budget, 1);
+    layout->addRow(tr("Method"), method);
+    auto* switches = new QHBoxLayout;
+    switches->addWidget(m_flushCaches);
+    switches->addWidget(m_importSource);
+    layout->addRow(switches);
     return group;
 }
 
@@ -123,8 +160,7 @@ void CaptureForm::showPasses(const QString& set, int passes, const QString& chip
 
 void CaptureForm::setRecordsCommand(bool recordsCommand) {
     m_recordsCommand = recordsCommand;
-    m_stepRange->setEnabled(recordsCommand);
-    m_waitForStart->setEnabled(recordsCommand);
+    enableWhatApplies();
 }
 
 QStringList CaptureForm::options() const {
@@ -136,11 +172,15 @@ QStringList CaptureForm::options() const {
     };
     const auto set = m_set->currentData().toString();
     add(set != defaultSet, "--set", set);
-    add(m_flushCaches->isChecked(), "--cache-control", "all");
+    const auto applies = [this](const QWidget* field) { return field->isEnabledTo(this); };
+    add(applies(m_importSource) && m_importSource->isChecked(), "--import-source", "yes");
+    add(applies(m_method) && m_method->currentIndex() > 0, "--method", m_method->currentText());
+    add(applies(m_budget) && m_budget->value() > 0, "--budget", QString::number(m_budget->value()));
+    add(applies(m_flushCaches) && m_flushCaches->isChecked(), "--cache-control", "all");
     add(!m_kernel->text().isEmpty(), "--kernel", m_kernel->text());
     add(m_launchSkip->value() > 0, "--launch-skip", QString::number(m_launchSkip->value()));
     add(m_launchCount->value() > 0, "--launch-count", QString::number(m_launchCount->value()));
-    add(m_recordsCommand && !m_stepRange->text().isEmpty(), "--step", m_stepRange->text());
+    add(applies(m_stepRange) && !m_stepRange->text().isEmpty(), "--step", m_stepRange->text());
     add(m_recordsCommand && m_waitForStart->isChecked(), "--profile-from-start", "off");
     return options;
 }

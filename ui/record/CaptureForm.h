@@ -34,11 +34,15 @@ protected:
 private:
     QWidget* buildMetrics();
     QWidget* buildFilters();
+    void enableWhatApplies();
     void showPasses(const QString& set, int passes, const QString& chip);
 
     PassCounter* m_passCounter;
     QComboBox* m_set;
     QLabel* m_setDescription;
+    QComboBox* m_method;
+    QSpinBox* m_budget;
+    QCheckBox* m_importSource;
     QCheckBox* m_flushCaches;
     QLineEdit* m_kernel;
     QSpinBox* m_launchSkip;

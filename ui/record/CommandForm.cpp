@@ -7,6 +7,7 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QRegularExpression>
 #include <QSettings>
 
 namespace rafter {
@@ -30,8 +31,9 @@ CommandForm::CommandForm(QWidget* parent)
     m_environment->setObjectName("environment");
     m_environment->setPlaceholderText("CUDA_VISIBLE_DEVICES=0 NAME='a value'");
 
-    auto* note = new QLabel(tr("Any CUDA program runs unmodified: C++, PyTorch or Triton. Quote "
-                               "arguments as in a shell."));
+    auto* note =
+        new QLabel(tr("Any CUDA program runs unmodified: C++, PyTorch, JAX or Triton. Quote "
+                      "arguments as in a shell."));
     note->setWordWrap(true);
     auto* layout = new QFormLayout(this);
     layout->addRow(tr("Comman&d"), m_command);
@@ -45,14 +47,24 @@ CommandForm::CommandForm(QWidget* parent)
 }
 
 Result<RecordTarget> CommandForm::target() const {
-    return commandTarget(m_command->text(), m_folder->text(), m_environment->text());
+    const auto read = m_isRemote ? remoteCommandTarget : commandTarget;
+    return read(m_command->text(), m_folder->text(), m_environment->text());
+}
+
+void CommandForm::setRemote(bool isRemote) {
+    m_isRemote = isRemote;
+    m_folder->setPlaceholderText(isRemote ? tr("The home folder on the host")
+                                          : QDir::currentPath());
 }
 
 void CommandForm::remember() const {
     if (const auto chosen = target()) {
         QSettings settings;
-        settings.setValue(commandKey, joinShellWords(chosen->command));
-        settings.setValue(folderKey, chosen->folder);
+        // Variables may hold secrets, so they are not kept.
+        static const QRegularExpression variables(R"(^(\w+=('[^']*'|"[^"]*"|\S)*\s+)+)");
+        settings.setValue(commandKey, m_isRemote ? QString(chosen->remoteLine).remove(variables)
+                                                 : joinShellWords(chosen->command));
+        settings.setValue(folderKey, m_isRemote ? m_folder->text() : chosen->folder);
     }
 }
 

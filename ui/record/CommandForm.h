@@ -18,6 +18,9 @@ public:
 
     Result<RecordTarget> target() const;
 
+    /// Whether the command and the folder are those of another machine.
+    void setRemote(bool isRemote);
+
     /// Leaves out the environment, which may hold tokens.
     void remember() const;
 
@@ -28,6 +31,7 @@ private:
     QLineEdit* m_command;
     QLineEdit* m_folder;
     QLineEdit* m_environment;
+    bool m_isRemote = false;
 };
 
 } // namespace rafter

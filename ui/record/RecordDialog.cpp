@@ -4,13 +4,13 @@
 #include "ui/look/Text.h"
 #include "ui/record/CaptureForm.h"
 #include "ui/record/CommandForm.h"
+#include "ui/record/HostField.h"
 #include "ui/record/OutputLog.h"
 #include "ui/record/RecorderProcess.h"
 #include "ui/record/WorkloadForm.h"
 
 #include <QApplication>
 #include <QClipboard>
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -49,10 +49,11 @@ RecordDialog::RecordDialog(QWidget* parent)
 RecordDialog::RecordDialog(const QString& recorder, QWidget* parent)
     : QDialog(parent), m_recorder(new RecorderProcess(recorder, this)), m_targets(new QTabWidget),
       m_workload(new WorkloadForm), m_command(new CommandForm),
-      m_capture(new CaptureForm(recorder)), m_outputPath(new QLineEdit),
-      m_commandLine(new QPlainTextEdit), m_log(new OutputLog), m_progress(new QProgressBar),
-      m_status(new QLabel), m_record(new QPushButton(tr("&Record"))), m_stop(new QPushButton),
-      m_close(new QPushButton(tr("Close"))), m_outputFolder(firstOutputFolder()) {
+      m_capture(new CaptureForm(recorder)), m_host(new HostField(recorder)),
+      m_outputPath(new QLineEdit), m_commandLine(new QPlainTextEdit), m_log(new OutputLog),
+      m_progress(new QProgressBar), m_status(new QLabel), m_record(new QPushButton(tr("&Record"))),
+      m_stop(new QPushButton), m_close(new QPushButton(tr("Close"))),
+      m_outputFolder(firstOutputFolder()) {
     setWindowTitle(tr("Record"));
     m_log->setObjectName("log");
     m_log->setAccessibleName(tr("Output"));
@@ -64,15 +65,17 @@ RecordDialog::RecordDialog(const QString& recorder, QWidget* parent)
     layout->addLayout(buildCommandLine());
     layout->addWidget(m_log, 1);
     layout->addLayout(buildFooter());
-    resize(900, 660);
+    resize(900, 700);
 
     const auto retarget = [this] {
+        m_command->setRemote(!m_host->host().isEmpty());
         suggestOutputPath();
         showRequest();
     };
     connect(m_targets, &QTabWidget::currentChanged, this, retarget);
     connect(m_workload, &WorkloadForm::changed, this, retarget);
     connect(m_command, &CommandForm::changed, this, retarget);
+    connect(m_host, &HostField::changed, this, retarget);
     connect(m_capture, &CaptureForm::changed, this, &RecordDialog::showRequest);
     connect(m_outputPath, &QLineEdit::textChanged, this, &RecordDialog::showRequest);
     connect(m_recorder, &RecorderProcess::output, m_log, &OutputLog::addText);
@@ -84,15 +87,16 @@ RecordDialog::RecordDialog(const QString& recorder, QWidget* parent)
 
 QWidget* RecordDialog::buildSettings() {
     m_targets->setObjectName("targets");
-    m_targets->addTab(m_workload, tr("&Built-in workload"));
     m_targets->addTab(m_command, tr("Your &program"));
-    m_targets->setCurrentIndex(QSettings().value(recordsCommandKey).toBool() ? 1 : 0);
+    m_targets->addTab(m_workload, tr("&Built-in workload"));
+    m_targets->setCurrentIndex(QSettings().value(recordsCommandKey, true).toBool() ? 0 : 1);
     m_outputPath->setObjectName("outputPath");
 
     auto* columns = new QHBoxLayout;
     columns->addWidget(m_targets, 1);
     columns->addWidget(m_capture, 1);
     auto* saving = new QFormLayout;
+    saving->addRow(tr("H&ost"), m_host);
     saving->addRow(
         tr("Save &as"),
         withBrowseButton(m_outputPath, {.title = tr("Save Recording As"),
@@ -131,10 +135,7 @@ QLayout* RecordDialog::buildFooter() {
     m_status->setWordWrap(true);
     m_record->setObjectName("record");
     m_stop->setObjectName("stop");
-    auto* buttons = new QDialogButtonBox;
-    buttons->addButton(m_record, QDialogButtonBox::AcceptRole);
-    buttons->addButton(m_stop, QDialogButtonBox::ActionRole);
-    buttons->addButton(m_close, QDialogButtonBox::RejectRole);
+
     m_stop->setAutoDefault(false);
     m_close->setAutoDefault(false);
     connect(m_record, &QPushButton::clicked, this, &RecordDialog::recordFromForm);
@@ -143,7 +144,10 @@ QLayout* RecordDialog::buildFooter() {
     auto* layout = new QHBoxLayout;
     layout->addWidget(m_progress);
     layout->addWidget(m_status, 1);
-    layout->addWidget(buttons);
+    // A QDialogButtonBox would show its hidden buttons whenever the style changes.
+    for (auto* button : {m_record, m_stop, m_close}) {
+        layout->addWidget(button);
+    }
     return layout;
 }
 
@@ -166,7 +170,9 @@ Result<RecordRequest> RecordDialog::request() const {
     if (!path.endsWith(".rafter")) {
         path += ".rafter";
     }
-    return RecordRequest{*chosen, m_capture->options(), path};
+    const auto host =
+        m_host->host().isEmpty() ? QStringList() : QStringList{"--host", m_host->host()};
+    return RecordRequest{*chosen, host + m_capture->options(), path};
 }
 
 void RecordDialog::suggestOutputPath() {
@@ -226,6 +232,7 @@ void RecordDialog::recordFromForm() {
         settings.setValue(outputFolderKey, m_outputFolder);
         settings.setValue(recordsCommandKey, chosen.target.workload.isEmpty());
         m_command->remember();
+        m_host->remember();
         start(chosen, false);
     });
 }

@@ -16,6 +16,7 @@ namespace rafter {
 
 class CaptureForm;
 class CommandForm;
+class HostField;
 class OutputLog;
 class RecorderProcess;
 class WorkloadForm;
@@ -70,6 +71,7 @@ private:
     WorkloadForm* m_workload;
     CommandForm* m_command;
     CaptureForm* m_capture;
+    HostField* m_host;
     QLineEdit* m_outputPath;
     QPlainTextEdit* m_commandLine;
     OutputLog* m_log;

@@ -4,6 +4,7 @@
 #include "ui/record/ShellWords.h"
 
 #include <QDir>
+#include <QProcess>
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -30,9 +31,10 @@ QString RecordTarget::label() const {
         const auto variant = workloadOptions.indexOf("--variant");
         return variant < 0 ? workload : workload + '-' + workloadOptions[variant + 1];
     }
+    const auto words = remoteLine.isEmpty() ? command : QProcess::splitCommand(remoteLine);
     const auto script = std::ranges::find_if(
-        command, [](const QString& word) { return word.endsWith(".py") || word.endsWith(".sh"); });
-    const auto name = QFileInfo(script != command.end() ? *script : command.value(0)).baseName();
+        words, [](const QString& word) { return word.endsWith(".py") || word.endsWith(".sh"); });
+    const auto name = QFileInfo(script != words.end() ? *script : words.value(0)).baseName();
     return name.isEmpty() ? "run" : name;
 }
 
@@ -61,6 +63,20 @@ Result<RecordTarget> commandTarget(const QString& command, const QString& folder
         }
     }
     return target;
+}
+
+Result<RecordTarget> remoteCommandTarget(const QString& command, const QString& folder,
+                                         const QString& environment) {
+    if (command.trimmed().isEmpty()) {
+        return fail("enter the command to record");
+    }
+    auto line = "exec env " + (environment.trimmed() + ' ' + command).trimmed();
+    // The command starts in the home folder.
+    if (const auto place = folder.trimmed(); !place.isEmpty()) {
+        const auto path = place == "~" || place.startsWith("~/") ? '.' + place.mid(1) : place;
+        line = "cd -- " + quoteShellWord(path) + " && " + line;
+    }
+    return RecordTarget{.command = {"sh", "-c", line}, .remoteLine = command.trimmed()};
 }
 
 QStringList RecordRequest::arguments() const {

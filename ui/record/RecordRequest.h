@@ -14,6 +14,9 @@ struct RecordTarget {
     QString folder;          ///< Absolute, or empty for Rafter's own.
     QStringList environment; ///< NAME=value, on top of Rafter's own.
 
+    /// For a command on another machine: the line as typed. `command` hands it to the shell there.
+    QString remoteLine;
+
     /// A word for the recording's file name: the workload and variant, or the script or program.
     QString label() const;
 };
@@ -21,6 +24,10 @@ struct RecordTarget {
 /// Reads the texts of the form. Assignments before the program join the environment.
 Result<RecordTarget> commandTarget(const QString& command, const QString& folder,
                                    const QString& environment);
+
+/// The same for another machine, whose own shell expands `~`, variables and wildcards.
+Result<RecordTarget> remoteCommandTarget(const QString& command, const QString& folder,
+                                         const QString& environment);
 
 /// One run of the recorder.
 struct RecordRequest {

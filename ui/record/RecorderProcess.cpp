@@ -29,7 +29,8 @@ qsizetype progressStart(const QString& text) {
 
 /// The first reason that the recorder gave for failing, as a sentence.
 QString describeFailure(const QString& messages, int exitCode) {
-    static const QRegularExpression reason("rafter-record: (?!warning: |waiting |wrote )(.+)");
+    static const QRegularExpression reason(
+        "rafter-record: (?!warning: |waiting |wrote |copying )(.+)");
     auto text = reason.match(messages).captured(1).trimmed();
     if (text.isEmpty()) {
         return QObject::tr("Recording failed with exit code %1.").arg(exitCode);

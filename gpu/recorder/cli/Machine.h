@@ -20,6 +20,11 @@ struct Machine {
 
 inline constexpr const char* injectedLibraryName = "librafter-inject.so";
 
+inline std::filesystem::path ownProgram() {
+    std::error_code ignored;
+    return std::filesystem::read_symlink("/proc/self/exe", ignored);
+}
+
 /// Defined in cupti/, or in without_cuda/ for a build without the toolkit.
 Machine thisMachine(std::filesystem::path partsFolder);
 

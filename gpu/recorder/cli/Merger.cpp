@@ -39,6 +39,12 @@ void Merger::add(std::size_t process, Batch batch) {
     for (const auto& event : batch.counters) {
         addCounters(indices, event);
     }
+    for (auto& stored : batch.code) {
+        const auto kernel = indices.kernels.at(stored.kernel);
+        if (const auto code = records::restoreCode(std::move(stored))) {
+            m_writer.code(kernel, *code);
+        }
+    }
     addLaunches(process, std::move(batch.launches));
     addTransfers(indices, std::move(batch.transfers));
     for (auto& warning : batch.warnings) {
@@ -57,6 +63,7 @@ void Merger::finish(std::vector<records::Setting> settings) {
             groups.push_back(settle(id));
         }
     }
+    borrowDurations(groups);
     m_writer.rows(RecordType::Groups, groups);
     settings.push_back({"timing", m_measuredLaunches == 0 ? "traced"
                                   : m_timedLaunches == 0  ? "replayed"
@@ -86,8 +93,10 @@ void Merger::addTables(Indices& indices, const Batch& batch) {
 
 void Merger::addCounters(const Indices& indices, const CounterEvent& event) {
     std::vector<records::CounterColumn> newColumns;
-    records::CounterRow row;
-    double durationNs = missing;
+    const auto& earlier = m_groups[indices.groups.at(event.groups.at(0))];
+    records::CounterRow row{event.extent == CounterExtent::All ? std::vector<double>()
+                                                               : earlier.values};
+    double durationNs = earlier.counterDurationNs;
     for (std::size_t index = 0; index < event.names.size(); ++index) {
         const auto& name = event.names[index];
         if (m_columns.find(name) == none) {
@@ -99,7 +108,7 @@ void Merger::addCounters(const Indices& indices, const CounterEvent& event) {
         durationNs = name == durationCounter ? event.values[index] : durationNs;
     }
     m_writer.rows(RecordType::CounterColumns, newColumns);
-    m_writer.rows(RecordType::CounterRows, std::vector{std::move(row)});
+    m_writer.rows(RecordType::CounterRows, std::vector{row});
 
     // Written now as well as at the end, so that a file which is cut off has its counters.
     std::vector<records::Group> groups;
@@ -107,6 +116,9 @@ void Merger::addCounters(const Indices& indices, const CounterEvent& event) {
         const auto id = indices.groups.at(group);
         m_groups[id].counterRow = m_counterRows;
         m_groups[id].counterDurationNs = durationNs;
+        m_groups[id].extent = std::max(m_groups[id].extent, event.extent);
+        m_groups[id].values =
+            event.extent == CounterExtent::All ? std::vector<double>() : row.numbers;
         groups.push_back(settle(id));
     }
     m_writer.rows(RecordType::Groups, groups);
@@ -141,6 +153,9 @@ void Merger::addLaunches(std::size_t process, std::vector<LaunchEvent> events) {
             }
         }
         ++group.launches;
+        group.kernel = indices.kernels.at(event.kernel);
+        group.untimedLaunches += timed ? 0 : 1;
+        group.timedNs += timed ? event.durationNs : 0;
         m_timedLaunches += timed ? 1 : 0;
         m_measuredLaunches += event.measured ? 1 : 0;
     }
@@ -169,10 +184,50 @@ void Merger::writeNewRows() {
     write(RecordType::Ranges, tables.ranges, m_written.ranges);
 }
 
+std::array<double, 4> Merger::coverage() const {
+    std::array<double, 4> shares{};
+    double totalNs = 0;
+    for (std::uint32_t id = 0; id < m_groups.size(); ++id) {
+        const auto& group = m_groups[id];
+        const double ns = group.timedNs + static_cast<double>(group.untimedLaunches) *
+                                              known(settle(id).durationNs).value_or(0);
+        shares[static_cast<std::size_t>(countedGroup(group).extent)] += ns;
+        totalNs += ns;
+    }
+    for (double& share : shares) {
+        share = totalNs > 0 ? share / totalNs : 0;
+    }
+    return shares;
+}
+
+void Merger::borrowDurations(std::vector<records::Group>& settled) {
+    std::map<std::uint32_t, std::vector<double>> durationsOfKernel;
+    for (const auto& group : settled) {
+        if (!std::isnan(group.durationNs)) {
+            durationsOfKernel[m_groups[group.id].kernel].push_back(group.durationNs);
+        }
+    }
+    for (auto& group : settled) {
+        if (!std::isnan(group.durationNs)) {
+            continue;
+        }
+        group.durationNs = median(durationsOfKernel[m_groups[group.id].kernel]);
+        if (!std::isnan(group.durationNs)) {
+            warn("borrowed_times",
+                 "Some launches ran only while counters were read, and have no time of their own. "
+                 "Each shows the median of its kernel's other launch configurations.",
+                 m_groups[group.id].launches);
+        }
+    }
+}
+
+const Merger::Group& Merger::countedGroup(const Group& group) const {
+    return group.counterRow == none && group.standIn != none ? m_groups[group.standIn] : group;
+}
+
 records::Group Merger::settle(std::uint32_t id) const {
     const auto& own = m_groups[id];
-    const auto& counted =
-        own.counterRow == none && own.standIn != none ? m_groups[own.standIn] : own;
+    const auto& counted = countedGroup(own);
     const double undisturbedNs = median(own.durationsNs);
     return {id, counted.counterRow,
             std::isnan(undisturbedNs) ? counted.counterDurationNs : undisturbedNs};

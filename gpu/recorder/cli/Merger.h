@@ -21,7 +21,9 @@ public:
 
     std::uint64_t launchCount() const { return m_launches; }
     std::size_t kernelCount() const { return m_written.kernels; }
-    std::uint32_t counterRowCount() const { return m_counterRows; }
+
+    /// The shares of GPU time, from 0 to 1, by CounterExtent.
+    std::array<double, 4> coverage() const;
     const std::vector<Warning>& warnings() { return m_tables.profile().warnings; }
 
 private:
@@ -38,6 +40,11 @@ private:
         double counterDurationNs = missing;
         std::vector<double> durationsNs; ///< Of its first undisturbed launches.
         std::uint64_t launches = 0;
+        std::uint32_t kernel = none;
+        std::uint64_t untimedLaunches = 0;
+        double timedNs = 0;
+        CounterExtent extent = CounterExtent::Nothing;
+        std::vector<double> values; ///< By column, while more may come.
     };
 
     void addTables(Indices& indices, const Batch& batch);
@@ -45,6 +52,9 @@ private:
     void addLaunches(std::size_t process, std::vector<LaunchEvent> events);
     void addTransfers(const Indices& indices, std::vector<Transfer> transfers);
     void writeNewRows();
+    /// For groups with no time at all, takes that of another configuration of the kernel.
+    void borrowDurations(std::vector<records::Group>& settled);
+    const Group& countedGroup(const Group& group) const;
     records::Group settle(std::uint32_t id) const;
     std::int64_t sinceOrigin(std::int64_t timeNs) const;
 

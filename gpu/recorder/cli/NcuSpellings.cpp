@@ -14,6 +14,10 @@ struct NcuSpelling {
 constexpr std::array spellings{
     NcuSpelling{"--set", "basic", "quick"},
     NcuSpelling{"--set", "detailed", "default"},
+    NcuSpelling{"--import-source", "on", "yes"},
+    NcuSpelling{"--import-source", "1", "yes"},
+    NcuSpelling{"--import-source", "off", "no"},
+    NcuSpelling{"--import-source", "0", "no"},
     NcuSpelling{"--profile-from-start", "no", "off"},
     NcuSpelling{"--profile-from-start", "0", "off"},
     NcuSpelling{"--profile-from-start", "yes", "on"},
@@ -41,6 +45,7 @@ constexpr std::array sections{
     Section{"InstructionStats", MetricSet::Default},
     Section{"SchedulerStats", MetricSet::Full},
     Section{"ComputeWorkloadAnalysis", MetricSet::Full},
+    Section{"SourceCounters", MetricSet::Source},
 };
 
 } // namespace

@@ -15,12 +15,16 @@ struct OptionInfo {
 };
 
 inline constexpr std::string_view commandSummary =
-    "Record a CUDA program or a built-in workload on this machine's GPU";
+    "Record a CUDA program or a built-in workload, here or on a server";
 
 // clang-format off
 inline constexpr std::array optionList{
     OptionInfo{"-o,--output", "OUT", "The .rafter file to write"},
-    OptionInfo{"--set", "SET", "The counters to read", "time,quick,memory,roofline,default,full"},
+    OptionInfo{"--host", "HOST", "Record on another machine, through ssh"},
+    OptionInfo{"--check", "", "Only say whether the machine can record"},
+    OptionInfo{"--set", "SET", "The counters to read",
+               "time,quick,memory,roofline,default,full,source"},
+    OptionInfo{"--import-source", "WHETHER", "If yes, store the source text too", "yes,no"},
     OptionInfo{"--metrics", "A,B", "Read these counters only, or on top of --set"},
     OptionInfo{"--method", "METHOD", "How to read the counters", "auto,replay,rotate,sample"},
     OptionInfo{"--budget", "SECONDS", "The most time that reading counters may add"},
@@ -49,9 +53,10 @@ inline constexpr std::array optionList{
 };
 // clang-format on
 
-inline constexpr std::array<std::string_view, 5> commandExamples{
+inline constexpr std::array<std::string_view, 6> commandExamples{
     "rafter record -o run.rafter -- python train.py",
     "rafter record -o run.rafter --step inference -- python serve.py",
+    "rafter record -o run.rafter --host gpu-server -- python train.py",
     "rafter record -o run.rafter --set time -- ./simulate",
     "rafter record -o naive.rafter --workload resample --variant naive",
     "rafter record --list-metrics --set quick --chip GH100",

@@ -155,7 +155,9 @@ Result<FilterSettings> readFilter(const Words& words) {
 
 Result<MetricRequest> readMetrics(const Words& words) {
     MetricRequest request{.names = words.list("--metrics")};
-    if (words.has("--set")) {
+    if (!words.has("--set") && words.value("--import-source") == "yes") {
+        request.set = MetricSet::Source;
+    } else if (words.has("--set")) {
         request.set =
             std::ranges::find(metricSets, words.value("--set"), &MetricSetInfo::name)->set;
     } else if (!request.names.empty() || words.has("--section")) {
@@ -177,6 +179,15 @@ Result<void> readMethod(const Words& words, Settings& settings) {
                       : method == "rotate" ? CountingMethod::Rotate
                       : method == "sample" ? CountingMethod::Sample
                                            : CountingMethod::Auto;
+    if (settings.method >= CountingMethod::Rotate &&
+        (words.has("--step") || settings.replaysEverything())) {
+        return fail("--method " + method + " takes no --step, --set source or --cache-control all",
+                    "Those repeat the launches, which --method auto and replay do.");
+    }
+    if (settings.metrics.needsCode() && words.has("--step")) {
+        return fail("--set source replays each kernel, so it takes no --step",
+                    "Choose the kernels with --kernel instead.");
+    }
     if (!words.has("--budget")) {
         return {};
     }
@@ -204,9 +215,12 @@ Result<void> readTarget(const Words& words, Options& options) {
             return tl::unexpected(workload.error());
         }
         options.settings.profileFromStart = false;
-        options.settings.stepRange = workloads::stepRange;
-        options.settings.timedSteps = workload->steps;
-        options.settings.keepCounterSteps = false;
+        if (options.settings.method < CountingMethod::Rotate &&
+            !options.settings.metrics.needsCode()) {
+            options.settings.stepRange = workloads::stepRange;
+            options.settings.timedSteps = workload->steps;
+            options.settings.keepCounterSteps = false;
+        }
         options.workload = std::move(*workload);
     } else if (!words.workloadOptions.empty()) {
         return fail(words.workloadOptions.front() + " needs --workload",
@@ -226,12 +240,28 @@ Result<void> readTarget(const Words& words, Options& options) {
     return {};
 }
 
+std::vector<std::string> argumentsForHost(const Words& words) {
+    auto arguments = words.workloadOptions;
+    for (const auto& [name, value] : words.values) {
+        if (name != "--host" && name != "--output" && name != "--progress" &&
+            (!value.empty() || name == "--check" || name == "--list-metrics")) {
+            arguments.push_back(value.empty() ? name : (name + '=').append(value));
+        }
+    }
+    if (!words.command.empty()) {
+        arguments.emplace_back("--");
+        arguments.insert(arguments.end(), words.command.begin(), words.command.end());
+    }
+    return arguments;
+}
+
 Result<Options> understand(const Words& words) {
     using enum Options::Action;
     Options options{.action = words.has("--help")             ? Help
                               : words.has("--version")        ? Version
                               : words.has("--list-workloads") ? ListWorkloads
                               : words.has("--list-metrics")   ? ListMetrics
+                              : words.has("--check")          ? Check
                                                               : Record};
     const auto filter = readFilter(words);
     const auto metrics = readMetrics(words);
@@ -240,10 +270,19 @@ Result<Options> understand(const Words& words) {
     }
     options.settings = {*metrics, *filter, words.value("--profile-from-start") != "off",
                         words.value("--cache-control") == "all", words.value("--step")};
+    options.settings.importSource = words.value("--import-source") == "yes";
+    if (options.settings.importSource && !metrics->needsCode()) {
+        return fail("--import-source yes needs --set source");
+    }
     if (const auto method = readMethod(words, options.settings); !method) {
         return tl::unexpected(method.error());
     }
     options.choseMetrics = words.has("--set") || words.has("--metrics") || words.has("--section");
+    options.host = words.value("--host");
+    if (words.has("--host") && (options.host.empty() || options.host.starts_with('-'))) {
+        return fail("--host needs a name as ssh takes it, such as me@server");
+    }
+    options.hostArguments = argumentsForHost(words);
     options.chip = words.value("--chip");
     std::ranges::transform(options.chip, options.chip.begin(),
                            [](unsigned char letter) { return std::toupper(letter); });

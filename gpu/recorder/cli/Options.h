@@ -8,7 +8,7 @@ namespace rafter::recorder {
 enum class ProgressStyle : std::uint8_t { Auto, Lines, None };
 
 struct Options {
-    enum class Action : std::uint8_t { Record, ListMetrics, ListWorkloads, Help, Version };
+    enum class Action : std::uint8_t { Record, Check, ListMetrics, ListWorkloads, Help, Version };
 
     Action action = Action::Record;
     std::filesystem::path output;
@@ -16,6 +16,9 @@ struct Options {
     bool choseMetrics = false;
     std::vector<std::string> command;
     std::optional<workloads::Options> workload;
+    std::string host;
+    /// The same request for the recorder on the host: without --host, -o and --progress.
+    std::vector<std::string> hostArguments;
     std::string chip;
     bool json = false;
     ProgressStyle progress = ProgressStyle::Auto;

@@ -1,10 +1,10 @@
 #include "gpu/recorder/cli/Program.h"
 
-#include <spawn.h>
+#include "gpu/recorder/link/Spawn.h"
+
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cstring>
 
 namespace rafter::recorder {
@@ -14,81 +14,24 @@ namespace {
 /// cut the program's own clean-up short. So the program first gets this long to end.
 constexpr std::chrono::seconds interruptGrace(2);
 
-std::atomic<int> requests = 0;
-/// 0 if the terminal has sent it to the program as well.
-std::atomic<int> signalToPassOn = 0;
-
-void onSignal(int number, siginfo_t* sender, void*) {
-    if (number == SIGINT || number == SIGTERM || number == SIGHUP) {
-        signalToPassOn = number == SIGINT && sender->si_code == SI_KERNEL ? 0 : number;
-        ++requests;
-    }
-}
-
-std::vector<char*> pointersTo(const std::vector<std::string>& words) {
-    std::vector<char*> pointers;
-    pointers.reserve(words.size() + 1);
-    for (const auto& word : words) {
-        pointers.push_back(const_cast<char*>(word.c_str()));
-    }
-    pointers.push_back(nullptr);
-    return pointers;
-}
-
 } // namespace
-
-Program::Program() {
-    requests = 0;
-    // SIGCHLD only wakes the recorder. SIGXFSZ and SIGPIPE become errors of the write that caused
-    // them. Unlike ignoring a signal, a handler is not passed on to the program.
-    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGCHLD, SIGXFSZ, SIGPIPE}) {
-        auto& earlier = m_earlierActions[number];
-        sigaction(number, nullptr, &earlier);
-        const bool underNohup = number == SIGHUP && earlier.sa_handler == SIG_IGN;
-        if (!underNohup) {
-            struct sigaction action{};
-            action.sa_sigaction = onSignal;
-            action.sa_flags = SA_SIGINFO | SA_RESTART;
-            sigaction(number, &action, nullptr);
-        }
-    }
-}
-
-Program::~Program() {
-    for (const auto& [number, action] : m_earlierActions) {
-        sigaction(number, &action, nullptr);
-    }
-}
 
 Result<void> Program::start(const std::vector<std::string>& command,
                             const std::map<std::string, std::string>& variables) {
-    std::vector<std::string> environment;
-    for (char** entry = environ; *entry != nullptr; ++entry) {
-        if (!variables.contains({*entry, std::strcspn(*entry, "=")})) {
-            environment.emplace_back(*entry);
-        }
-    }
-    for (const auto& [name, value] : variables) {
-        environment.emplace_back(name).append("=").append(value);
-    }
-    const int error = posix_spawnp(&m_id, command.front().c_str(), nullptr, nullptr,
-                                   pointersTo(command).data(), pointersTo(environment).data());
-    if (error != 0) {
-        return fail(std::string("cannot be started: ") + std::strerror(error), {}, command.front());
-    }
-    return {};
+    return spawn({command, variables}).map([this](pid_t id) { m_id = id; });
 }
 
 void Program::update() {
     if (int status = 0; !m_status && waitpid(m_id, &status, WNOHANG) == m_id) {
         m_status = status;
     }
+    const int requests = StopSignals::count();
     if (m_status || requests == 0) {
         return;
     }
     const auto now = std::chrono::steady_clock::now();
     m_stopRequestedAt = m_stopRequestedAt.value_or(now);
-    const int number = signalToPassOn;
+    const int number = StopSignals::toPassOn();
     const auto waited = now - *m_stopRequestedAt;
     if (requests > 1 && waited >= interruptGrace) {
         kill(m_id, SIGKILL);
@@ -96,10 +39,6 @@ void Program::update() {
         kill(m_id, number);
         m_passedOn = true;
     }
-}
-
-int Program::stopRequests() {
-    return requests;
 }
 
 std::string Program::ending() const {

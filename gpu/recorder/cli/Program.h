@@ -1,11 +1,11 @@
 #pragma once
 
+#include "gpu/recorder/link/StopSignals.h"
 #include "model/base/Result.h"
 
 #include <sys/types.h>
 
 #include <chrono>
-#include <csignal>
 #include <map>
 #include <optional>
 #include <vector>
@@ -16,11 +16,6 @@ namespace rafter::recorder {
 /// recorder; a second one kills it. There can be only one at a time.
 class Program {
 public:
-    Program();
-    Program(const Program&) = delete;
-    Program& operator=(const Program&) = delete;
-    ~Program();
-
     /// `variables` are added to the recorder's own environment.
     Result<void> start(const std::vector<std::string>& command,
                        const std::map<std::string, std::string>& variables);
@@ -30,8 +25,6 @@ public:
 
     bool hasEnded() const { return m_status.has_value(); }
     bool hasSucceeded() const { return m_status == 0; }
-    /// How many signals have asked the recorder to stop.
-    static int stopRequests();
 
     /// "exited with status 1", "was ended by signal 11 (Segmentation fault)"
     std::string ending() const;
@@ -41,7 +34,7 @@ public:
 private:
     pid_t m_id = 0;
     std::optional<int> m_status;
-    std::map<int, struct sigaction> m_earlierActions;
+    StopSignals m_signals;
     std::optional<std::chrono::steady_clock::time_point> m_stopRequestedAt;
     bool m_passedOn = false;
 };

@@ -19,6 +19,11 @@ public:
     /// Skips what comes too soon after the last.
     void show(const Progress& progress);
 
+    bool showsProgress() const { return m_style != ProgressStyle::None; }
+
+    /// Passes on what a recorder with the style Lines has printed, in this console's own style.
+    void relay(std::string_view text);
+
 private:
     std::ostream& m_stream;
     ProgressStyle m_style;

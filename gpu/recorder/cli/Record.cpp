@@ -28,15 +28,6 @@ std::string foreignFormatOf(const fs::path& file) {
                : "";
 }
 
-Result<void> checkRecordingPath(const Options& options) {
-    if (std::error_code error;
-        exists(options.output, error) && !is_regular_file(options.output, error)) {
-        return fail("this is not a regular file", "Name a file to write.", options.output);
-    }
-    return OutputGuard{{options.command.begin(), options.command.end()}, foreignFormatOf}.check(
-        options.output);
-}
-
 constexpr const char* cudaInjection = "CUDA_INJECTION64_PATH";
 
 /// Enough for every set, where the chip cannot be asked.
@@ -67,11 +58,12 @@ Result<void> checkMachine(const Options& options, const Machine& machine) {
 /// the program's own CUPTI to say.
 Result<std::size_t> countPasses(const Options& options, const Machine& machine) {
     const auto& request = options.settings.metrics;
-    if (!request.needsCounters() || (!options.workload && request.names.empty())) {
+    const bool repeatsForPasses = options.workload && !request.needsCode();
+    if (!request.needsCounters() || (!repeatsForPasses && request.names.empty())) {
         return 0;
     }
     const auto chip = machine.openChip({});
-    if (!chip) {
+    if (!chip || (options.workload && options.settings.method == CountingMethod::Rotate)) {
         return mostPasses;
     }
     return planCounters(request, **chip).map([](const CounterPlan& plan) { return plan.passes; });
@@ -99,6 +91,15 @@ bool overwritesProgram(const Options& options) {
 }
 
 } // namespace
+
+Result<void> checkRecordingPath(const Options& options) {
+    if (std::error_code error;
+        exists(options.output, error) && !is_regular_file(options.output, error)) {
+        return fail("this is not a regular file", "Name a file to write.", options.output);
+    }
+    return OutputGuard{{options.command.begin(), options.command.end()}, foreignFormatOf}.check(
+        options.output);
+}
 
 Outcome record(const Options& options, const Machine& machine, Console& console) {
     const auto stop = [&](Outcome outcome, const Error& error) {

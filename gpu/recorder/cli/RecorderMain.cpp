@@ -1,7 +1,10 @@
 #include "gpu/recorder/cli/RecorderMain.h"
 
+#include "gpu/recorder/cli/OnHost.h"
 #include "gpu/recorder/cli/Record.h"
 #include "gpu/recorder/metrics/CounterPlan.h"
+#include "gpu/recorder/remote/Frames.h"
+#include "gpu/recorder/remote/RemoteServer.h"
 #include "model/base/Version.h"
 
 #include <iomanip>
@@ -31,6 +34,13 @@ void printSets(std::ostream& out, const Machine& machine, const std::string& chi
                 << '\n';
         }
     }
+}
+
+Outcome outcomeOf(const Result<void>& result, Console& console) {
+    if (!result) {
+        console.say(result.error().message());
+    }
+    return result ? Outcome::Done : Outcome::Failed;
 }
 
 Outcome listMetrics(const Options& options, const Machine& machine, std::ostream& out,
@@ -70,13 +80,23 @@ Outcome listMetrics(const Options& options, const Machine& machine, std::ostream
 
 Outcome run(std::span<const std::string> arguments, const Machine& machine, std::ostream& out,
             std::ostream& messages) {
+    if (arguments.size() == 1 && arguments.front() == serveOption) {
+        Console console(messages, ProgressStyle::None);
+        return outcomeOf(serveRemote(ownProgram()), console);
+    }
     const auto options = parseOptions(arguments);
     Console console(messages, options ? options->progress : ProgressStyle::None);
     if (!options) {
         console.say(options.error().message());
         return Outcome::WrongUsage;
     }
+    if (!options->host.empty() && options->action <= Options::Action::ListMetrics) {
+        return runOnHost(*options, machine, out, console);
+    }
     switch (options->action) {
+    case Options::Action::Check:
+        return outcomeOf(
+            machine.check().map([&] { out << "The machine has a GPU to record on.\n"; }), console);
     case Options::Action::Record:
         return record(*options, machine, console);
     case Options::Action::ListMetrics:

@@ -1,5 +1,6 @@
 #include "gpu/recorder/cli/Recording.h"
 
+#include "gpu/recorder/cli/Coverage.h"
 #include "gpu/recorder/link/Compatibility.h"
 #include "model/base/Version.h"
 
@@ -17,6 +18,10 @@ std::vector<records::Setting> captureSettings(const Options& options) {
         {"clock_control", "none"},
         {"cache_control", settings.flushCaches && metrics.needsCounters() ? "all" : "none"},
         {"metric_set", onlyNames ? "custom" : std::string(nameOf(metrics.set))}};
+    if (metrics.needsCounters()) {
+        constexpr std::array methods{"auto", "replay", "rotate", "sample"};
+        rows.push_back({"method", methods.at(static_cast<std::size_t>(settings.method))});
+    }
     if (const auto& workload = options.workload) {
         rows.push_back({"workload", std::string(workload->workload->name)});
         if (!workload->variant.empty()) {
@@ -60,13 +65,17 @@ Outcome Recording::run() {
         m_console.say(whyEmpty().message());
         return Outcome::Failed;
     }
-    const auto measured = m_merger.counterRowCount();
+    const auto& settings = m_options.settings;
+    const auto coverage =
+        settings.metrics.needsCounters()
+            ? describeCoverage(m_merger.coverage(), settings.method, m_merger.warnings())
+            : "";
     m_console.say("wrote " + m_options.output.string() + ": " +
                   counted(m_merger.launchCount(), "launch", "launches") + " of " +
                   counted(m_merger.kernelCount(), "kernel", "kernels") +
-                  (measured == 0 ? "" : ", with counters from " + std::to_string(measured)));
+                  (coverage.empty() ? "" : ". " + coverage));
     const bool complete =
-        m_program.hasSucceeded() && Program::stopRequests() == 0 && m_failures.empty();
+        m_program.hasSucceeded() && StopSignals::count() == 0 && m_failures.empty();
     return complete ? Outcome::Done : Outcome::Failed;
 }
 
@@ -86,7 +95,7 @@ void Recording::follow() {
         if (std::chrono::steady_clock::now() - endedAt < 2s) {
             continue;
         }
-        if (Program::stopRequests() > 0) {
+        if (StopSignals::count() > 0) {
             return;
         }
         if (!std::exchange(told, true)) {
@@ -126,7 +135,7 @@ void Recording::showProgress() {
 
 void Recording::markIfIncomplete() {
     const std::string start = "The recording is incomplete: ";
-    if (Program::stopRequests() > 0) {
+    if (StopSignals::count() > 0) {
         m_merger.warn("incomplete",
                       start + "it was stopped, and the program " + m_program.ending() + '.');
     } else if (!m_program.hasSucceeded()) {

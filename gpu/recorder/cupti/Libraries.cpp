@@ -127,8 +127,13 @@ void* cuptiSymbol(const char* name) {
 }
 
 void* checkpointSymbol(const char* name) {
-    static void* const library =
-        openLibrary(fs::path(loadedCupti()).replace_filename("libcheckpoint.so"));
+    static void* const library = [] {
+        constexpr const char* file = "libcheckpoint.so";
+        std::error_code ignored;
+        void* found = openLibrary(fs::canonical(loadedCupti(), ignored).replace_filename(file));
+        return found != nullptr ? found
+                                : openLibrary(fs::path(loadedCupti()).replace_filename(file));
+    }();
     return symbolIn(library, name);
 }
 

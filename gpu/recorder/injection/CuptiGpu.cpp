@@ -1,7 +1,11 @@
 #include "gpu/recorder/injection/CuptiGpu.h"
 
+#include "gpu/recorder/injection/LoadedCubins.h"
 #include "gpu/recorder/injection/OwnCalls.h"
+#include "gpu/recorder/injection/PcSampler.h"
+#include "gpu/recorder/injection/PmSampler.h"
 #include "gpu/recorder/injection/RangeProfiler.h"
+#include "gpu/recorder/injection/SassCounter.h"
 
 #include <cupti_activity.h>
 
@@ -62,6 +66,30 @@ DeviceEvent CuptiGpu::describe(std::uint32_t device) {
 std::unique_ptr<Counters> CuptiGpu::counters(Context context, std::uint32_t device,
                                              const MetricRequest& request) {
     return makeRangeProfiler(context, device, request);
+}
+
+std::unique_ptr<Sampler> CuptiGpu::sampler(Context context, std::uint32_t device) {
+    return makePmSampler(context, device, describe(device).device.dramBytesPerS.value_or(missing));
+}
+
+std::unique_ptr<CodeSampler> CuptiGpu::codeSampler(Context context) {
+    return makePcSampler(context);
+}
+
+std::unique_ptr<CodeCounter> CuptiGpu::codeCounter(Context context, std::uint32_t device) {
+    return makeSassCounter(context, device);
+}
+
+std::string_view CuptiGpu::cubin(std::uint32_t module) {
+    return keptCubin(module);
+}
+
+MemoryUse CuptiGpu::memoryUse(Context context) {
+    const OwnCalls own(context);
+    std::size_t freeBytes = 0;
+    std::size_t totalBytes = 0;
+    RAFTER_CUDA(cuMemGetInfo).raw(&freeBytes, &totalBytes);
+    return {static_cast<double>(totalBytes - freeBytes), static_cast<double>(freeBytes)};
 }
 
 std::int64_t CuptiGpu::nowNs() {

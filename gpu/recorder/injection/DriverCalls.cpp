@@ -1,5 +1,6 @@
 #include "gpu/recorder/injection/Hooks.h"
 #include "gpu/recorder/injection/KernelArguments.h"
+#include "gpu/recorder/injection/LoadedCubins.h"
 #include "gpu/recorder/injection/OwnCalls.h"
 
 #include <cupti.h>
@@ -17,6 +18,8 @@ enum class Role : std::uint8_t {
     Wait,
     Start,
     Stop,
+    Peer,
+    Instantiate,
 };
 
 /// By CUPTI's number of the driver function, with room for those of newer drivers.
@@ -32,7 +35,7 @@ Role roleOf(std::string_view function) {
         function == "cuLaunchCooperativeKernel") {
         return Role::Kernel;
     }
-    constexpr std::array<std::pair<std::string_view, Role>, 13> byPrefix{{
+    constexpr auto byPrefix = std::to_array<std::pair<std::string_view, Role>>({
         {"cuGraphLaunch", Role::Graph},
         // Rare ways to launch, whose kernels are known from their records alone, as a graph's are.
         {"cuLaunchGrid", Role::Graph},
@@ -47,7 +50,16 @@ Role roleOf(std::string_view function) {
         {"cuEventSynchronize", Role::Wait},
         {"cuProfilerStart", Role::Start},
         {"cuProfilerStop", Role::Stop},
-    }};
+        {"cuGraphInstantiateWith", Role::Instantiate},
+        // Every way to reach the memory of another GPU or process.
+        {"cuCtxEnablePeerAccess", Role::Peer},
+        {"cuIpcOpenMemHandle", Role::Peer},
+        {"cuIpcGetMemHandle", Role::Peer},
+        {"cuMemImportFromShareableHandle", Role::Peer},
+        {"cuMemExportToShareableHandle", Role::Peer},
+        {"cuMemPoolImportPointer", Role::Peer},
+        {"cuMulticastBind", Role::Peer},
+    });
     for (const auto& [prefix, role] : byPrefix) {
         if (function.starts_with(prefix)) {
             return role;
@@ -69,6 +81,18 @@ bool isCaptured(CUstream stream) {
     return openCaptures > 0 &&
            RAFTER_CUDA(cuStreamIsCapturing).raw(stream, &status) == CUDA_SUCCESS &&
            status != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
+bool instantiatesForDevice(CUpti_CallbackId function, const void* parameters) {
+    cuuint64_t flags = 0;
+    if (function == CUPTI_DRIVER_TRACE_CBID_cuGraphInstantiateWithFlags) {
+        flags = static_cast<const cuGraphInstantiateWithFlags_params*>(parameters)->flags;
+    } else if (const auto* more =
+                   static_cast<const cuGraphInstantiateWithParams_params*>(parameters)
+                       ->instantiateParams) {
+        flags = more->flags;
+    }
+    return (flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH) != 0;
 }
 
 /// Null for a launch that only adds a node to a graph.
@@ -102,10 +126,14 @@ void beforeCall(Session& session, CUpti_CallbackId function, const CUpti_Callbac
         *data.correlationData =
             reinterpret_cast<std::uintptr_t>(enter(session, role, function, data).release());
     } else if (role == Role::BeginCapture) {
-        session.captureBegins(data.context, deviceOf(data.context));
+        session.captureBegins();
         ++openCaptures;
     } else if (role == Role::Start || role == Role::Stop) {
-        session.log().setProfiling(role == Role::Start);
+        session.setProfiling(role == Role::Start, data.context, deviceOf(data.context));
+    } else if (role == Role::Peer) {
+        session.log().notePeers();
+    } else if (role == Role::Instantiate && instantiatesForDevice(function, data.functionParams)) {
+        session.log().noteDeviceGraph();
     }
 }
 
@@ -157,8 +185,13 @@ void CUPTIAPI onCallback(void* gpu, CUpti_CallbackDomain domain, CUpti_CallbackI
     if (session == nullptr || domain != CUPTI_CB_DOMAIN_RESOURCE) {
         return;
     }
-    auto* context = static_cast<const CUpti_ResourceData*>(data)->context;
-    if (id == CUPTI_CBID_RESOURCE_CONTEXT_CREATED) {
+    const auto& resource = *static_cast<const CUpti_ResourceData*>(data);
+    auto* context = resource.context;
+    if (id == CUPTI_CBID_RESOURCE_MODULE_LOADED) {
+        const auto& module =
+            *static_cast<const CUpti_ModuleResourceData*>(resource.resourceDescriptor);
+        keepCubin({module.pCubin, module.cubinSize});
+    } else if (id == CUPTI_CBID_RESOURCE_CONTEXT_CREATED) {
         static_cast<Gpu*>(gpu)->describe(deviceOf(context));
     } else if (callDepth == 0) {
         session->contextEnds(context);
@@ -167,7 +200,7 @@ void CUPTIAPI onCallback(void* gpu, CUpti_CallbackDomain domain, CUpti_CallbackI
 
 } // namespace
 
-Result<void> hookDriverCalls(Gpu& gpu) {
+Result<void> hookDriverCalls(Gpu& gpu, bool keepCubins) {
     CUpti_SubscriberHandle subscriber = nullptr;
     RAFTER_TRY(RAFTER_CUPTI(cuptiSubscribe)(&subscriber, onCallback, &gpu));
     const auto& enable = RAFTER_CUPTI(cuptiEnableCallback);
@@ -183,7 +216,8 @@ Result<void> hookDriverCalls(Gpu& gpu) {
          {CUPTI_CBID_RESOURCE_CONTEXT_CREATED, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING}) {
         RAFTER_TRY(enable(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id));
     }
-    return {};
+    return enable(keepCubins ? 1 : 0, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
+                  CUPTI_CBID_RESOURCE_MODULE_LOADED);
 }
 
 } // namespace rafter::recorder

@@ -13,7 +13,7 @@ Session* activeSession();
 RangeTracker& openRanges();
 
 /// Subscribes to the driver's launches, copies, captures and waits.
-Result<void> hookDriverCalls(Gpu& gpu);
+Result<void> hookDriverCalls(Gpu& gpu, bool keepCubins);
 
 /// Starts CUPTI's activity records.
 Result<void> hookActivityRecords();

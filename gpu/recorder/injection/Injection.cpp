@@ -1,11 +1,11 @@
 #include "gpu/recorder/cupti/Libraries.h"
 #include "gpu/recorder/injection/CuptiGpu.h"
 #include "gpu/recorder/injection/Hooks.h"
+#include "gpu/recorder/injection/QuietThread.h"
 
 #include <pthread.h>
 
 #include <condition_variable>
-#include <csignal>
 
 namespace rafter::recorder {
 namespace {
@@ -16,18 +16,12 @@ constexpr std::chrono::milliseconds tickInterval(100);
 class Ticker {
 public:
     explicit Ticker(Session& session) {
-        // The program's signals must not land on this thread.
-        sigset_t all;
-        sigset_t before;
-        sigfillset(&all);
-        pthread_sigmask(SIG_SETMASK, &all, &before);
-        m_thread = std::thread([this, &session] {
+        m_thread = quietThread([this, &session] {
             std::unique_lock lock(m_mutex);
             while (!m_wake.wait_for(lock, tickInterval, [this] { return m_stopped; })) {
                 session.tick();
             }
         });
-        pthread_sigmask(SIG_SETMASK, &before, nullptr);
     }
 
     void stop() {
@@ -74,12 +68,12 @@ Result<void> startSession(const std::filesystem::path& folder) {
     RAFTER_TRY(filter);
     const auto cupti = loadCupti();
     RAFTER_TRY(cupti);
-    if (const auto able = checkCuptiHasCounters(*cupti);
+    if (const auto able = checkCuptiHasCounters(*cupti, driverVersion());
         !able && settings->metrics.needsCounters()) {
         reportFailure(able.error());
     }
     auto& gpu = *new CuptiGpu;
-    RAFTER_TRY(hookDriverCalls(gpu));
+    RAFTER_TRY(hookDriverCalls(gpu, settings->metrics.needsCode()));
     RAFTER_TRY(hookActivityRecords());
     outbox->add([&](Batch& batch) {
         batch.settings = {{"cuda_version", cudaVersionText(driverVersion())},

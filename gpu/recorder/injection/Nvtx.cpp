@@ -63,24 +63,29 @@ void closed(const std::optional<std::string>& name) {
     }
 }
 
+/// Empty for the default domain.
+std::string nameOf(nvtxDomainHandle_t domain) {
+    return textOf(reinterpret_cast<const char*>(domain));
+}
+
 template <typename Text>
 int pushIn(nvtxDomainHandle_t domain, Text text) {
     const auto name = textOf(text);
     opened(name);
-    return openRanges().push(domain, name);
+    return openRanges().push(nameOf(domain), name);
 }
 
 int popIn(nvtxDomainHandle_t domain) {
-    const auto name = openRanges().pop(domain);
+    const auto name = openRanges().pop(nameOf(domain));
     closed(name);
     return name ? openRanges().depth() : -1;
 }
 
 template <typename Text>
-nvtxRangeId_t startIn(nvtxDomainHandle_t, Text text) {
+nvtxRangeId_t startIn(nvtxDomainHandle_t domain, Text text) {
     const auto name = textOf(text);
     opened(name);
-    return openRanges().start(name);
+    return openRanges().start(nameOf(domain), name);
 }
 
 void endIn(nvtxDomainHandle_t, nvtxRangeId_t id) {
@@ -147,6 +152,40 @@ void install(const NvtxExportTableCallbacks& callbacks) {
     domains.set(NVTX_CBID_CORE2_DomainRegisterStringW, &registerString<const wchar_t*>);
 }
 
+// What an extension of NVTX hands to a tool. The headers of CUDA 12.6 do not have these yet.
+struct ExtensionSegment {
+    std::size_t id;
+    std::size_t slotCount;
+    std::intptr_t* slots;
+};
+
+struct Extension {
+    std::uint16_t nvtxVersion;
+    std::uint16_t structSize;
+    std::uint16_t id;
+    std::uint16_t compatibilityId;
+    std::size_t segmentCount;
+    ExtensionSegment* segments;
+};
+
+constexpr std::uint16_t payloadExtension = 2;
+
+/// NCCL pushes its ranges in the usual way and pops them through this extension. A range that is
+/// opened through it has its name inside the payload, which is not decoded.
+void installPayloadCalls(const ExtensionSegment& segment) {
+    const auto set = [&](std::size_t slot, auto* function) {
+        if (slot < segment.slotCount) {
+            segment.slots[slot] = reinterpret_cast<std::intptr_t>(function);
+        }
+    };
+    using Domain = nvtxDomainHandle_t;
+    set(3, +[](Domain domain, const void*, std::size_t) { return pushIn(domain, "unnamed"); });
+    set(4, +[](Domain domain, const void*, std::size_t) { return popIn(domain); });
+    set(5, +[](Domain domain, const void*, std::size_t) { return startIn(domain, "unnamed"); });
+    set(6, +[](Domain domain, nvtxRangeId_t id, const void*, std::size_t) { endIn(domain, id); });
+    set(7, +[](Domain) { return std::uint8_t{1}; }); // Whether a domain is enabled.
+}
+
 } // namespace
 } // namespace rafter::recorder
 
@@ -160,5 +199,15 @@ InitializeInjectionNvtx2(NvtxGetExportTableFunc_t exportTable) {
         return 0;
     }
     rafter::recorder::install(*callbacks);
+    return 1;
+}
+
+/// Likewise for each extension of NVTX.
+extern "C" [[gnu::visibility("default")]] int InitializeInjectionNvtxExtension(void* description) {
+    using namespace rafter::recorder;
+    const auto* extension = static_cast<const Extension*>(description);
+    if (extension->id == payloadExtension && extension->segmentCount > 0) {
+        installPayloadCalls(extension->segments[0]);
+    }
     return 1;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/profile/records/Layout.h"
+#include "model/profile/records/StoredCode.h"
 
 // What a recorded process tells rafter-record. Both ends come from one build, so this is no stored
 // format. Indices count the rows that this process has sent.
@@ -23,11 +24,14 @@ struct LaunchEvent {
     bool measured = false; ///< Whether counters were read on this very launch.
 };
 
-/// The counters of the launches in `groups`.
+enum class CounterExtent : std::uint8_t { Nothing, Sampled, Some, All };
+
+/// The counters of the launches in `groups`. Unless they are all, they add to the earlier ones.
 struct CounterEvent {
     std::vector<std::uint32_t> groups;
     std::vector<std::string> names;
     std::vector<double> values;
+    CounterExtent extent = CounterExtent::All;
 };
 
 struct Progress {
@@ -47,6 +51,7 @@ struct Batch {
     /// For each new group, the earlier group whose counters stand in if it gets none, or `none`.
     std::vector<std::uint32_t> groups;
     std::vector<CounterEvent> counters;
+    std::vector<records::StoredCode> code;
     std::vector<LaunchEvent> launches;
     std::vector<Transfer> transfers;
     std::vector<Warning> warnings;
@@ -63,14 +68,14 @@ auto fieldsOf(records::Is<LaunchEvent> auto& row) {
                     row.range, row.group, row.measured);
 }
 auto fieldsOf(records::Is<CounterEvent> auto& row) {
-    return std::tie(row.groups, row.names, row.values);
+    return std::tie(row.groups, row.names, row.values, row.extent);
 }
 auto fieldsOf(records::Is<Progress> auto& row) {
     return std::tie(row.done, row.total, row.text);
 }
 auto fieldsOf(records::Is<Batch> auto& row) {
     return std::tie(row.originNs, row.settings, row.devices, row.kernels, row.ranges, row.groups,
-                    row.counters, row.launches, row.transfers, row.warnings, row.progress,
+                    row.counters, row.code, row.launches, row.transfers, row.warnings, row.progress,
                     row.failure, row.last);
 }
 

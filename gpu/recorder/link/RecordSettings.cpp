@@ -14,7 +14,8 @@ auto fieldsOf(records::Is<FilterSettings> auto& row) {
 }
 auto fieldsOf(records::Is<Settings> auto& row) {
     return std::tie(row.metrics, row.filter, row.profileFromStart, row.flushCaches, row.stepRange,
-                    row.timedSteps, row.keepCounterSteps, row.method, row.budgetSeconds);
+                    row.timedSteps, row.keepCounterSteps, row.method, row.budgetSeconds,
+                    row.importSource);
 }
 
 Result<void> saveSettings(const std::filesystem::path& folder, const Settings& settings) {

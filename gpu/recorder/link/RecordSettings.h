@@ -46,6 +46,13 @@ struct Settings {
     CountingMethod method = CountingMethod::Auto;
     /// The most time that counting may add. Empty for the method's own default.
     std::optional<double> budgetSeconds;
+
+    bool importSource = false;
+
+    /// Only a replay can empty the caches before each pass, or patch a kernel to count by line.
+    bool replaysEverything() const {
+        return method == CountingMethod::Replay || flushCaches || metrics.needsCode();
+    }
 };
 
 Result<void> saveSettings(const std::filesystem::path& folder, const Settings& settings);

@@ -24,7 +24,7 @@ bool holds(MetricSet set, Recorded recorded) {
     case Recorded::Default:
         return broad;
     case Recorded::Full:
-        return set == MetricSet::Full;
+        return set >= MetricSet::Full;
     }
     return false;
 }
@@ -90,7 +90,7 @@ public:
         if (holds(set, Recorded::Roofline)) {
             addTensorCounters();
         }
-        if (set == MetricSet::Full) {
+        if (set >= MetricSet::Full) {
             for (const auto& name : detailCounters()) {
                 add(name);
             }
@@ -121,7 +121,8 @@ private:
 
     void addTensorCounters() {
         for (const auto& counter : tensorCounters(m_chip.baseMetrics())) {
-            if (counter.counted) {
+            // Sparse work has a roof that is twice as high.
+            if (counter.counted || counter.sparsity == "on") {
                 add(counter.name + ".sum");
             }
             if (counter.counted || counter.hasDensePeak()) {
@@ -151,8 +152,11 @@ Result<CounterPlan> planCounters(const MetricRequest& request, Chip& chip) {
         }
     }
     auto metrics = std::move(selection).take();
+    const bool lacksDram =
+        request.set != MetricSet::Time &&
+        std::ranges::none_of(metrics, [](const auto& name) { return name.starts_with("dram__"); });
     return chip.schedule(metrics).map(
-        [&](std::size_t passes) { return CounterPlan{std::move(metrics), passes}; });
+        [&](std::size_t passes) { return CounterPlan{std::move(metrics), passes, lacksDram}; });
 }
 
 } // namespace rafter::recorder

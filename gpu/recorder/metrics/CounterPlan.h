@@ -10,6 +10,9 @@ inline constexpr std::string_view durationCounter = "gpu__time_duration.sum";
 struct CounterPlan {
     std::vector<std::string> metrics; ///< In ncu's spelling. None for the set `time`.
     std::size_t passes = 0;
+    /// Whether the set asks for DRAM traffic and the chip cannot count it, as where the GPU shares
+    /// the CPU's memory.
+    bool lacksDram = false;
 };
 
 /// The counters that the request means on this chip, which is left scheduled for them. A set takes

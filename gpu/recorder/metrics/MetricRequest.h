@@ -8,7 +8,7 @@
 
 namespace rafter::recorder {
 
-enum class MetricSet : std::uint8_t { Time, Quick, Memory, Roofline, Default, Full };
+enum class MetricSet : std::uint8_t { Time, Quick, Memory, Roofline, Default, Full, Source };
 
 struct MetricSetInfo {
     MetricSet set;
@@ -24,6 +24,7 @@ inline constexpr std::array metricSets{
     MetricSetInfo{MetricSet::Roofline, "roofline", "quick, and operations, traffic and roofs"},
     MetricSetInfo{MetricSet::Default, "default", "all that the tables, charts and findings use"},
     MetricSetInfo{MetricSet::Full, "full", "default, and each pipe, scheduler and cache operation"},
+    MetricSetInfo{MetricSet::Source, "source", "full, and samples and counts for each line"},
 };
 
 constexpr std::string_view nameOf(MetricSet set) {
@@ -35,6 +36,7 @@ struct MetricRequest {
     MetricSet set = MetricSet::Default;
     std::vector<std::string> names; ///< On top of the set: ncu's names, or the catalogue's ids.
 
+    bool needsCode() const { return set == MetricSet::Source; }
     bool needsCounters() const { return set != MetricSet::Time || !names.empty(); }
 };
 

@@ -7,7 +7,7 @@ namespace {
 /// lib/rafter beside the program's own bin, or the program's folder if the parts were copied there.
 std::filesystem::path partsFolder() {
     std::error_code ignored;
-    const auto folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+    const auto folder = rafter::recorder::ownProgram().parent_path();
     return exists(folder / rafter::recorder::injectedLibraryName, ignored)
                ? folder
                : folder.parent_path() / "lib/rafter";

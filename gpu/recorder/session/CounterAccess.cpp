@@ -22,6 +22,11 @@ Counters* CounterAccess::begin() {
             return nullptr;
         }
         m_held = true;
+        if (m_plan.metrics.empty() && plan->lacksDram) {
+            m_outbox.warn("no_dram_counters",
+                          "This GPU has no DRAM counters, so there is no DRAM traffic and no DRAM "
+                          "roofline. Use the L2 level instead.");
+        }
         m_plan = std::move(*plan);
         m_outbox.add([this](Batch& batch) {
             batch.settings.push_back({"passes", std::to_string(m_plan.passes)});

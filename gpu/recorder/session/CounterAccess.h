@@ -31,6 +31,9 @@ public:
     void release();
     void releaseIfWanted();
 
+    /// Whether another context waits for the counters.
+    bool isWanted() const { return m_lock.isWanted(); }
+
     /// Valid once begin() has succeeded.
     const CounterPlan& plan() const { return m_plan; }
 

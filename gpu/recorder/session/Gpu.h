@@ -2,6 +2,9 @@
 
 #include "gpu/recorder/link/Batch.h"
 #include "gpu/recorder/metrics/CounterPlan.h"
+#include "gpu/recorder/metrics/SamplePlan.h"
+#include "gpu/recorder/metrics/TurnPlan.h"
+#include "model/profile/metrics/Stall.h"
 
 #include <memory>
 
@@ -70,11 +73,20 @@ public:
 
     /// Begins a session that measures `launches` kernels.
     virtual Result<void> configure(Replay replay, std::size_t launches) = 0;
+    /// The same counters, split for configureTurn(). The first call takes a second or two.
+    virtual Result<TurnPlan> planTurns() = 0;
+
+    /// Prepares one pass with the counters of one turn, over up to `launchesPerTurn` kernels, with
+    /// tracing off. Going forward through the turns is cheap, and going back is not. Between this
+    /// and configure(), in either order, there must be a release().
+    virtual Result<void> configureTurn(std::size_t turn) = 0;
+    static constexpr std::size_t launchesPerTurn = 512;
+
     /// This and stop() wait for the GPU.
     virtual Result<void> start() = 0;
     /// True after the last pass.
     virtual Result<bool> stop() = 0;
-    /// For each launch, its values in the order of the plan.
+    /// For each launch, its values in the order of the plan or of the turn.
     virtual Result<std::vector<std::vector<double>>> read() = 0;
 
     /// Empties the caches with one kernel, which a running pass measures like any other.
@@ -86,6 +98,69 @@ public:
     virtual void discardSavedMemory() = 0;
 };
 
+struct Sample {
+    std::int64_t startNs = 0;
+    std::int64_t endNs = 0;
+    SignalValues values{};
+};
+
+/// Has the hardware sample a GPU's counters for one short burst, beside the running program. It
+/// never waits for the GPU. Nothing else may count meanwhile.
+class Sampler {
+public:
+    static constexpr std::int64_t samplesPerBurst = 8000;
+
+    virtual ~Sampler() = default;
+
+    /// Gets ready for a burst, which takes a few tenths of a second: with `wait` at once, and
+    /// otherwise in the background.
+    virtual void prepare(std::int64_t intervalNs, bool wait) = 0;
+
+    /// Starts the burst as soon as it is prepared; with `wait`, before returning.
+    virtual void trigger(bool wait) = 0;
+
+    /// Whether take() would return at once.
+    virtual bool isDone() = 0;
+
+    /// Ends the burst, if need be early. The samples are in order, on the clock of the records.
+    virtual Result<std::vector<Sample>> take() = 0;
+};
+
+/// How often the warps were found at one instruction, or what it did.
+struct CodeSample {
+    std::uint32_t module = 0; ///< The checksum of the cubin.
+    std::string function;
+    std::uint64_t offset = 0;
+    std::array<std::uint64_t, stallCount> stalls{};
+    InstructionCounts counts;
+};
+
+/// Samples the program counters and stall reasons of all kernels of a context, those of graphs
+/// included. Nothing else may count meanwhile.
+class CodeSampler {
+public:
+    virtual ~CodeSampler() = default;
+
+    /// Each SM gives a sample every 2 ^ `periodLog2` cycles. This and stop() wait for the GPU.
+    virtual Result<void> start(std::uint32_t periodLog2) = 0;
+    virtual Result<std::vector<CodeSample>> stop() = 0;
+};
+
+/// Counts what each instruction does, by patching the kernels that run between start() and stop().
+/// Both wait for the GPU. Nothing else may count meanwhile, and tracing must be off.
+class CodeCounter {
+public:
+    virtual ~CodeCounter() = default;
+
+    virtual Result<void> start() = 0;
+    virtual Result<std::vector<CodeSample>> stop() = 0;
+};
+
+struct MemoryUse {
+    double usedBytes = 0;
+    double freeBytes = 0;
+};
+
 class Gpu {
 public:
     virtual ~Gpu() = default;
@@ -93,6 +168,15 @@ public:
     virtual DeviceEvent describe(std::uint32_t device) = 0;
     virtual std::unique_ptr<Counters> counters(Context context, std::uint32_t device,
                                                const MetricRequest& request) = 0;
+
+    virtual std::unique_ptr<Sampler> sampler(Context context, std::uint32_t device) = 0;
+    virtual std::unique_ptr<CodeSampler> codeSampler(Context context) = 0;
+    virtual std::unique_ptr<CodeCounter> codeCounter(Context context, std::uint32_t device) = 0;
+
+    /// The code of a module that a CodeSample names. Empty unless the request needs code.
+    virtual std::string_view cubin(std::uint32_t module) = 0;
+
+    virtual MemoryUse memoryUse(Context context) = 0;
 
     /// On the clock of the records.
     virtual std::int64_t nowNs() = 0;

@@ -10,7 +10,7 @@ namespace {
 /// Far more calls than the driver and CUPTI's buffers can hold in flight.
 constexpr std::size_t notesPerGeneration = 1 << 17;
 
-bool talksToPeers(std::string_view name) {
+bool isNamedLikeCommunication(std::string_view name) {
     return categorise(demangle(name)) == Category::Communication;
 }
 
@@ -33,8 +33,10 @@ CallNote LaunchLog::note(const Call& call, bool hidden) {
         note.shape = shapeOf(
             {call.device, kernelNamed(call.name), call.grid, call.block, call.dynamicSharedBytes},
             call.function);
+        note.shape = m_poolsBuilds ? poolOf(note.shape) : note.shape;
         note.group = m_shapes[note.shape].group;
         note.recorded = note.recorded && passesFilter(m_shapes[note.shape]);
+        m_ledger.addCall(note.shape, note.recorded);
     }
     return note;
 }
@@ -71,6 +73,12 @@ void LaunchLog::add(const KernelRecord& record) {
     auto* const found = findNote(record.correlation);
     auto note = found != nullptr ? *found : CallNote{Call::Kind::Graph, m_profiling};
     const auto kernel = kernelNamed(record.name);
+    const auto addRun = [&](std::uint32_t shape) {
+        if (!note.measured && !std::isnan(durationOf(record))) {
+            m_ledger.addRun(record.device,
+                            {shape, startOf(record), static_cast<std::int64_t>(record.endNs)});
+        }
+    };
     if (note.shape != none && m_shapes[note.shape].key.kernel == kernel) {
         m_awaitedKernels -= note.recorded ? 1 : 0;
     } else if (note.recorded && !note.measured) {
@@ -83,8 +91,11 @@ void LaunchLog::add(const KernelRecord& record) {
         note.recorded = passesFilter(shape);
         shape.recordedInGraph = shape.recordedInGraph || note.recorded;
     } else {
+        addRun(none);
         return;
     }
+    addRun(note.recorded ? note.shape : none);
+
     auto& shape = m_shapes[note.shape];
     // A replayed kernel's record has a carve-out that the kernel did not run with. The shape then
     // stays without one, so that its launches keep one configuration.
@@ -180,11 +191,47 @@ void LaunchLog::addCounters(std::uint32_t shape, std::uint32_t group, const Coun
     if (!m_kernels[owner.key.kernel].matchesFilter) {
         return;
     }
+    m_ledger.mark(shape, &ShapeAccount::hasSomeCounters);
+    m_ledger.mark(shape, &ShapeAccount::hasAllCounters);
     CounterEvent event{{group}, plan.metrics, std::move(values)};
     if (!std::exchange(owner.hasCounters, true) && group != owner.group) {
         event.groups.push_back(owner.group);
     }
     m_outbox.add([&](Batch& batch) { batch.counters.push_back(std::move(event)); });
+}
+
+void LaunchLog::addValues(std::uint32_t shape, const CounterValues& values, CounterExtent extent) {
+    const std::scoped_lock lock(m_mutex);
+    auto& owner = m_shapes[shape];
+    if (extent >= CounterExtent::Some) {
+        owner.hasCounters = true;
+        m_ledger.mark(shape, &ShapeAccount::hasSomeCounters);
+    }
+    if (extent == CounterExtent::All) {
+        m_ledger.mark(shape, &ShapeAccount::hasAllCounters);
+    }
+    CounterEvent event{.groups = {owner.group}, .extent = extent};
+    for (const auto& [name, value] : values) {
+        event.names.push_back(name);
+        event.values.push_back(value);
+    }
+    m_outbox.add([&](Batch& batch) { batch.counters.push_back(std::move(event)); });
+}
+
+void LaunchLog::addCode(std::uint32_t shape, CodeProfile code) {
+    const std::scoped_lock lock(m_mutex);
+    auto stored = records::storeCode(sentKernel(m_shapes[shape].key.kernel), std::move(code));
+    m_outbox.add([&](Batch& batch) { batch.code.push_back(std::move(stored)); });
+}
+
+void LaunchLog::noteDeviceGraph() {
+    m_outbox.warn("device_graphs", "The program makes graphs that the GPU launches by itself. The "
+                                   "kernels of those launches are missing.");
+}
+
+std::string LaunchLog::kernelName(std::uint32_t shape) {
+    const std::scoped_lock lock(m_mutex);
+    return m_names[m_shapes[shape].key.kernel];
 }
 
 bool LaunchLog::filterIsCounting() {
@@ -202,7 +249,7 @@ bool LaunchLog::hasRecordedKernels() {
     return m_sentKernels > 0;
 }
 
-void LaunchLog::finish(bool withCounters) {
+void LaunchLog::finish(const Settings& settings) {
     const std::scoped_lock lock(m_mutex);
     if (const auto lost = m_awaitedKernels - static_cast<std::int64_t>(m_dropped); lost > 0) {
         m_outbox.warn("missing_launches",
@@ -210,17 +257,28 @@ void LaunchLog::finish(bool withCounters) {
                       "program, such as torch.profiler, took over CUPTI.",
                       lost);
     }
+    if (!settings.metrics.needsCounters() || settings.method == CountingMethod::Sample) {
+        return;
+    }
+    const bool isAuto = settings.method == CountingMethod::Auto;
+    const std::string have =
+        isAuto && !settings.replaysEverything() ? "have sampled values at most" : "have times only";
     for (const auto& shape : m_shapes) {
-        if (!withCounters || !shape.recorded || shape.hasCounters) {
+        if (!shape.recorded || shape.hasCounters) {
             continue;
         }
         if (m_kernels[shape.key.kernel].isCommunication) {
-            m_outbox.warn("communication_kernels", "Communication kernels such as NCCL's have "
-                                                   "times only, because they hang when replayed.");
+            m_outbox.warn("communication_kernels", "Communication kernels such as NCCL's " + have +
+                                                       ", because they hang when replayed.");
         } else if (shape.recordedInGraph) {
-            m_outbox.warn("graph_kernels",
-                          "Kernels that ran only inside a CUDA graph have times only. To get their "
-                          "counters, also launch them once outside it while recording.");
+            m_outbox.warn("graph_kernels", "Kernels that ran only inside a CUDA graph " + have +
+                                               ". To get their counters, also launch them outside "
+                                               "it while recording.");
+        } else if (isAuto && m_talksToPeers) {
+            m_outbox.warn("peer_process",
+                          "The program talks to other GPUs, so its kernels " + have +
+                              ". --method rotate reads the counters, but hangs if a kernel waits "
+                              "for one that the same process launches later.");
         }
     }
 }
@@ -228,7 +286,10 @@ void LaunchLog::finish(bool withCounters) {
 std::uint32_t LaunchLog::kernelNamed(std::string_view name) {
     const auto kernel = m_names.intern(name);
     if (kernel == m_kernels.size()) {
-        m_kernels.push_back({m_filter.matchesName(name), talksToPeers(name)});
+        m_kernels.push_back({m_filter.matchesName(name), isNamedLikeCommunication(name)});
+        if (m_kernels.back().isCommunication) {
+            notePeers();
+        }
     }
     return kernel;
 }
@@ -244,7 +305,23 @@ std::uint32_t LaunchLog::shapeOf(const ShapeKey& key, const void* function) {
         }
     }
     m_shapes.push_back({key, function, newGroup(none), {.grid = key.grid, .block = key.block}});
+    const auto& kernel = m_kernels[key.kernel];
+    m_ledger.open({key.device, key.kernel, kernel.matchesFilter && !kernel.isCommunication});
     return m_shapesByKey.emplace(key, m_shapes.size() - 1)->second;
+}
+
+std::uint32_t LaunchLog::poolOf(std::uint32_t shape) const {
+    if (m_shapes[shape].invocations > 0) {
+        return shape;
+    }
+    std::vector<std::uint32_t> builds;
+    for (auto [entry, end] = m_shapesByKey.equal_range(m_shapes[shape].key); entry != end;
+         ++entry) {
+        if (m_shapes[entry->second].invocations > 0) {
+            builds.push_back(entry->second);
+        }
+    }
+    return builds.size() >= 2 ? builds.back() : shape;
 }
 
 std::uint32_t LaunchLog::newGroup(std::uint32_t standIn) {
@@ -268,16 +345,12 @@ CallNote* LaunchLog::findNote(std::uint32_t correlation) {
 void LaunchLog::post(const CallNote& note, std::int64_t startNs, double durationNs) {
     auto& shape = m_shapes[note.shape];
     shape.recorded = true;
-    auto& kernel = m_kernels[shape.key.kernel];
+    const auto kernel = sentKernel(shape.key.kernel);
     const auto device = sentDevice(shape.key.device);
     const auto range = sentRange(note.range);
     m_outbox.add([&](Batch& batch) {
-        if (kernel.sentAs == none) {
-            kernel.sentAs = m_sentKernels++;
-            batch.kernels.push_back(m_names[shape.key.kernel]);
-        }
-        batch.launches.push_back({kernel.sentAs, shape.config, startNs, durationNs, shape.stream,
-                                  device, range, note.group, note.measured});
+        batch.launches.push_back({kernel, shape.config, startNs, durationNs, shape.stream, device,
+                                  range, note.group, note.measured});
     });
 }
 
@@ -288,6 +361,15 @@ std::uint16_t LaunchLog::sentDevice(std::uint32_t device) {
         m_outbox.add([&](Batch& batch) { batch.devices.push_back(std::move(event)); });
     }
     return entry->second;
+}
+
+std::uint32_t LaunchLog::sentKernel(std::uint32_t kernel) {
+    auto& sentAs = m_kernels[kernel].sentAs;
+    if (sentAs == none) {
+        sentAs = m_sentKernels++;
+        m_outbox.add([&](Batch& batch) { batch.kernels.push_back(m_names[kernel]); });
+    }
+    return sentAs;
 }
 
 std::uint32_t LaunchLog::sentRange(std::uint32_t range) {

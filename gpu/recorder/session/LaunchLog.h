@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/recorder/session/Gpu.h"
+#include "gpu/recorder/session/KernelLedger.h"
 #include "gpu/recorder/session/LaunchFilter.h"
 #include "gpu/recorder/session/Outbox.h"
 #include "gpu/recorder/session/RangeTracker.h"
@@ -57,12 +58,39 @@ public:
     void addCounters(std::uint32_t shape, std::uint32_t group, const CounterPlan& plan,
                      std::vector<double> values);
 
+    /// For values that were not all read from one launch.
+    void addValues(std::uint32_t shape, const CounterValues& values, CounterExtent extent);
+
+    void addCode(std::uint32_t shape, CodeProfile code);
+
+    /// The program has made a graph that a kernel may launch.
+    void noteDeviceGraph();
+
+    /// From now on, a kernel that keeps being compiled anew under one name and configuration counts
+    /// as one shape. cuDNN does that for each length of attention, and no build would live long
+    /// enough for all turns.
+    void poolRecompiledKernels() { m_poolsBuilds = true; }
+
+    /// As the GPU knows it.
+    std::string kernelName(std::uint32_t shape);
+
+    KernelLedger& ledger() { return m_ledger; }
+
+    /// From now on, any kernel may wait for another GPU or process.
+    void notePeers() { m_talksToPeers = true; }
+    bool talksToPeers() const { return m_talksToPeers; }
+
+    /// Records must not be flushed from other threads between these.
+    void beginReplay() { ++m_replays; }
+    void endReplay() { --m_replays; }
+    bool isReplaying() const { return m_replays > 0; }
+
     bool filterIsCounting();
     bool awaitsKernels();
     bool hasRecordedKernels();
 
     /// Warns of the launches that left no record, and of those that could get no counters.
-    void finish(bool withCounters);
+    void finish(const Settings& settings);
 
 private:
     struct KernelInfo {
@@ -94,17 +122,23 @@ private:
 
     std::uint32_t kernelNamed(std::string_view name);
     std::uint32_t shapeOf(const ShapeKey& key, const void* function);
+    std::uint32_t poolOf(std::uint32_t shape) const;
     std::uint32_t newGroup(std::uint32_t standIn);
     bool passesFilter(Shape& shape);
     CallNote* findNote(std::uint32_t correlation);
     void post(const CallNote& note, std::int64_t startNs, double durationNs);
     // These first post the row that they return the index of, if it is new.
     std::uint16_t sentDevice(std::uint32_t device);
+    std::uint32_t sentKernel(std::uint32_t kernel);
     std::uint32_t sentRange(std::uint32_t range);
 
     Gpu& m_gpu;
     const RangeTracker& m_ranges;
     std::atomic<bool> m_profiling = true;
+    std::atomic<bool> m_talksToPeers = false;
+    std::atomic<int> m_replays = 0;
+    std::atomic<bool> m_poolsBuilds = false;
+    KernelLedger m_ledger;
     std::mutex m_pauseMutex; ///< Apart from m_mutex, because CUPTI may deliver records meanwhile.
     std::atomic<int> m_pauses = 0;
 

@@ -4,12 +4,12 @@
 
 namespace rafter::recorder {
 
-int RangeTracker::push(const void* domain, std::string_view name) {
+int RangeTracker::push(std::string_view domain, std::string_view name) {
     const std::scoped_lock lock(m_mutex);
-    return open({.domain = domain, .name = std::string(name)});
+    return open({.domain = std::string(domain), .name = std::string(name)});
 }
 
-std::optional<std::string> RangeTracker::pop(const void* domain) {
+std::optional<std::string> RangeTracker::pop(std::string_view domain) {
     const std::scoped_lock lock(m_mutex);
     const auto thread = m_stacks.find(std::this_thread::get_id());
     if (thread == m_stacks.end()) {
@@ -24,10 +24,10 @@ std::optional<std::string> RangeTracker::pop(const void* domain) {
     return std::nullopt;
 }
 
-std::uint64_t RangeTracker::start(std::string_view name) {
+std::uint64_t RangeTracker::start(std::string_view domain, std::string_view name) {
     const std::scoped_lock lock(m_mutex);
     const auto id = ++m_changes;
-    open({.id = id, .name = std::string(name)});
+    open({.domain = std::string(domain), .id = id, .name = std::string(name)});
     return id;
 }
 
@@ -50,12 +50,23 @@ int RangeTracker::depth() const {
 
 std::uint32_t RangeTracker::current() const {
     const std::scoped_lock lock(m_mutex);
-    auto thread = m_stacks.find(std::this_thread::get_id());
-    if (thread == m_stacks.end()) {
-        thread = std::ranges::max_element(m_stacks, {},
-                                          [](const auto& entry) { return entry.second.changed; });
+    const auto thread = m_stacks.find(std::this_thread::get_id());
+    return thread == m_stacks.end() ? borrowed() : thread->second.ranges.back().node;
+}
+
+std::uint32_t RangeTracker::borrowed() const {
+    std::uint32_t node = none;
+    std::uint64_t latest = 0;
+    for (const auto& [thread, stack] : m_stacks) {
+        const auto own = std::find_if(stack.ranges.rbegin(), stack.ranges.rend(),
+                                      [](const Open& range) { return range.domain.empty(); });
+        if (own != stack.ranges.rend() && thread != std::this_thread::get_id() &&
+            stack.changed > latest) {
+            node = own->node;
+            latest = stack.changed;
+        }
     }
-    return thread == m_stacks.end() ? none : thread->second.ranges.back().node;
+    return node;
 }
 
 std::vector<Range> RangeTracker::nodesFrom(std::size_t first) const {
@@ -88,14 +99,17 @@ std::string RangeTracker::close(Stacks::iterator thread, std::size_t index) {
 
 void RangeTracker::place(std::vector<Open>& ranges, std::size_t index) {
     auto& range = ranges[index];
-    const auto parent = index == 0 ? none : ranges[index - 1].node;
+    const auto parent = index > 0              ? ranges[index - 1].node
+                        : range.domain.empty() ? none
+                                               : borrowed();
     if (index >= deepestLevel) {
         range.node = parent;
         return;
     }
-    const auto [entry, added] = m_children.try_emplace({parent, range.name}, m_nodes.size());
+    const auto name = range.domain.empty() ? range.name : range.domain + ':' + range.name;
+    const auto [entry, added] = m_children.try_emplace({parent, name}, m_nodes.size());
     if (added) {
-        m_nodes.push_back({range.name, parent});
+        m_nodes.push_back({name, parent});
     }
     range.node = entry->second;
 }

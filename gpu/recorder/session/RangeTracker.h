@@ -14,20 +14,22 @@ public:
     /// never pops still gives a file that can be opened.
     static constexpr std::size_t deepestLevel = 200;
 
+    /// The default domain's name is empty; a range of another is called "domain:name" in the tree.
     /// Pushed ranges nest within their domain. Returns the depth that the range has on its thread.
-    int push(const void* domain, std::string_view name);
+    int push(std::string_view domain, std::string_view name);
     /// The name of the closed range; empty if none was open.
-    std::optional<std::string> pop(const void* domain);
+    std::optional<std::string> pop(std::string_view domain);
 
     /// A started range belongs to the thread that starts it, and any thread may end it.
-    std::uint64_t start(std::string_view name);
+    std::uint64_t start(std::string_view domain, std::string_view name);
     std::optional<std::string> end(std::uint64_t id);
 
     /// How many ranges this thread has open.
     int depth() const;
 
     /// The innermost range of this thread. A thread with none takes that of the thread whose ranges
-    /// changed last, because PyTorch launches the backward pass from a thread of its own.
+    /// changed last, because PyTorch launches the backward pass from a thread of its own. A
+    /// library's range is never taken, and itself lies inside the one that its thread would take.
     std::uint32_t current() const;
 
     /// The tree's nodes from `first` on.
@@ -38,7 +40,7 @@ public:
 
 private:
     struct Open {
-        const void* domain = nullptr;
+        std::string domain;
         std::uint64_t id = 0; ///< 0 for a pushed range.
         std::string name;
         std::uint32_t node = none;
@@ -51,6 +53,7 @@ private:
 
     int open(Open range);
     std::string close(Stacks::iterator thread, std::size_t index);
+    std::uint32_t borrowed() const;
     /// Gives a range of a stack its node, below that of the range before it.
     void place(std::vector<Open>& ranges, std::size_t index);
 

@@ -18,8 +18,8 @@ constexpr std::chrono::seconds exitPatience(1);
 Session::Session(Settings settings, LaunchFilter filter, std::filesystem::path folder, Gpu& gpu,
                  const RangeTracker& ranges, Outbox& outbox)
     : m_settings(std::move(settings)), m_folder(std::move(folder)), m_gpu(gpu), m_outbox(outbox),
-      m_log(gpu, ranges, std::move(filter), outbox), m_steps(m_settings, gpu, m_log, outbox),
-      m_deliveriesLeft(mostDeliveriesAtOnce) {
+      m_log(gpu, ranges, std::move(filter), outbox), m_budget(m_settings, gpu, outbox),
+      m_steps(m_settings, gpu, m_log, outbox, m_budget), m_deliveriesLeft(mostDeliveriesAtOnce) {
     m_log.setProfiling(m_settings.profileFromStart);
     m_outbox.add([&](Batch& batch) { batch.originNs = gpu.nowNs(); });
 }
@@ -31,15 +31,14 @@ Session::Ticket Session::enter(const Call& call) {
     }
     ticket.note = m_log.note(call, ticket.pass && m_steps.hidesCalls());
     if (m_settings.metrics.needsCounters() && call.context != nullptr) {
-        auto& access = accessTo(call.context, call.device);
+        auto& counting = countingOf(call.context, call.device);
         if (!m_steps.hasFallenBack() && call.kind != Call::Kind::Transfer) {
-            m_steps.beforeLaunch(ticket.note, call.context, access);
+            m_steps.beforeLaunch(ticket.note, call.context, counting.access());
         }
-        if (m_steps.hasFallenBack() && call.kind == Call::Kind::Kernel && ticket.note.recorded) {
-            tryToMeasure(call, access, ticket);
-        }
-        if (!ticket.replay) {
-            ticket.sharedGate = std::shared_lock(access.gate());
+        ticket.sharedGate = std::shared_lock(counting.access().gate());
+        if (m_steps.hasFallenBack() && call.kind != Call::Kind::Transfer && m_captures == 0 &&
+            counting.needsTurn(ticket.note)) {
+            count(call, counting, ticket);
         }
     }
     m_log.expect(call.correlation, ticket.note);
@@ -47,30 +46,20 @@ Session::Ticket Session::enter(const Call& call) {
         m_hasNewWork = true;
     }
     // Within a pass, the kernels must reach the GPU in the order in which they were counted.
-    if (ticket.pass && (!ticket.note.measured || ticket.replay)) {
+    if (ticket.pass && (!ticket.note.measured || ticket.counting != nullptr)) {
         ticket.pass.unlock();
     }
     return ticket;
 }
 
-void Session::tryToMeasure(const Call& call, CounterAccess& access, Ticket& ticket) {
-    if (access.hasGivenUp() || m_captures > 0 || !m_log.wantsCounters(ticket.note.shape)) {
-        return;
-    }
-    std::unique_lock gate(access.gate());
-    if (m_captures > 0 || !m_log.wantsCounters(ticket.note.shape)) {
-        return;
-    }
-    m_log.setClaimed(ticket.note.shape, true);
-    ++m_replaysRunning;
-    m_gpu.synchronize(call.context);
-    deliver();
-    ticket.replay = KernelReplay::start(access, m_log, call, m_settings.flushCaches);
-    if (ticket.replay) {
-        ticket.note.measured = true;
-        ticket.exclusiveGate = std::move(gate);
-    } else {
-        --m_replaysRunning;
+void Session::count(const Call& call, Counting& counting, Ticket& ticket) {
+    // The gate stays closed until the launch is made, so that no other thread opens a window
+    // which the launch would then slip into.
+    ticket.sharedGate.unlock();
+    ticket.exclusiveGate = std::unique_lock(counting.access().gate());
+    if (m_captures == 0) {
+        counting.beforeLaunch(call, ticket.note);
+        ticket.counting = ticket.note.measured ? &counting : nullptr;
     }
 }
 
@@ -78,16 +67,8 @@ void Session::leave(Ticket ticket, bool succeeded) {
     if (!succeeded) {
         m_log.forget(ticket.correlation);
     }
-    if (ticket.replay) {
-        if (ticket.replay->finish(ticket.note, succeeded)) {
-            const auto done = ++m_replaysDone;
-            m_outbox.report({done, 0, std::to_string(done) + " measured"});
-        }
-        m_log.setClaimed(ticket.note.shape, succeeded);
-        // CUPTI never completes a replayed kernel's record, which would hold back all later ones.
-        m_gpu.flushRecords(true);
-        --m_replaysRunning;
-        m_outbox.send();
+    if (ticket.counting != nullptr) {
+        ticket.counting->afterLaunch(ticket.note, succeeded);
     } else if (ticket.pass && !succeeded) {
         ticket.sharedGate.unlock();
         m_steps.interrupt();
@@ -97,6 +78,27 @@ void Session::leave(Ticket ticket, bool succeeded) {
         // launch is.
         m_gpu.synchronize(ticket.context);
         deliver();
+    }
+}
+
+void Session::setProfiling(bool on, Context context, std::uint32_t device) {
+    m_log.setProfiling(on);
+    if (!m_settings.metrics.needsCounters() || m_captures > 0) {
+        return;
+    }
+    if (!on) {
+        pauseCounting();
+    } else if (context != nullptr) {
+        auto& counting = countingOf(context, device);
+        const std::scoped_lock gate(counting.access().gate());
+        counting.prepare();
+    }
+}
+
+void Session::pauseCounting() {
+    for (auto* counting : allCountings()) {
+        const std::scoped_lock gate(counting->access().gate());
+        counting->pause();
     }
 }
 
@@ -114,14 +116,12 @@ void Session::rangeClosed(const std::string& name) {
     }
 }
 
-void Session::captureBegins(Context context, std::uint32_t device) {
+void Session::captureBegins() {
     const std::scoped_lock lock(m_steps.mutex());
     m_steps.interrupt();
-    std::shared_lock<std::shared_mutex> gate;
-    if (m_settings.metrics.needsCounters() && context != nullptr) {
-        gate = std::shared_lock(accessTo(context, device).gate());
+    if (m_captures++ == 0) {
+        pauseCounting();
     }
-    ++m_captures;
 }
 
 void Session::captureEnded() {
@@ -131,7 +131,7 @@ void Session::captureEnded() {
 
 void Session::synchronized() {
     // A built-in workload does not crash, and the gaps between its steps should be its own.
-    if (m_settings.keepCounterSteps && m_deliveriesLeft > 0 && m_replaysRunning == 0 &&
+    if (m_settings.keepCounterSteps && m_deliveriesLeft > 0 && !m_log.isReplaying() &&
         m_hasNewWork.exchange(false)) {
         --m_deliveriesLeft;
         deliver();
@@ -139,31 +139,32 @@ void Session::synchronized() {
 }
 
 void Session::contextEnds(Context context) {
-    CounterAccess* access = nullptr;
+    Counting* counting = nullptr;
     {
-        const std::scoped_lock lock(m_accessMutex);
-        if (const auto entry = m_accessOfContext.extract(context)) {
-            access = entry.mapped();
+        const std::scoped_lock lock(m_countingsMutex);
+        if (const auto entry = m_countingOfContext.extract(context)) {
+            counting = entry.mapped();
         }
     }
-    if (access != nullptr) {
+    if (counting != nullptr) {
         const std::scoped_lock lock(m_steps.mutex());
-        m_steps.forget(*access);
-        const std::scoped_lock gate(access->gate());
-        access->close();
+        m_steps.forget(counting->access());
+        const std::scoped_lock gate(counting->access().gate());
+        counting->pause();
+        counting->access().close();
     }
     deliver();
 }
 
 void Session::tick() {
     m_deliveriesLeft = std::min(m_deliveriesLeft + deliveriesPerTick, mostDeliveriesAtOnce);
-    for (auto* access : allAccesses()) {
-        const std::unique_lock gate(access->gate(), std::try_to_lock);
+    for (auto* counting : allCountings()) {
+        const std::unique_lock gate(counting->access().gate(), std::try_to_lock);
         if (gate && m_captures == 0) {
-            access->releaseIfWanted();
+            counting->tick();
         }
     }
-    if (m_replaysRunning == 0) {
+    if (!m_log.isReplaying()) {
         m_gpu.flushRecords(false);
     }
     m_outbox.send();
@@ -181,36 +182,37 @@ void Session::finish() {
     if (const std::unique_lock lock(m_steps.mutex(), std::try_to_lock); lock) {
         m_steps.finish();
     }
-    for (auto* access : allAccesses()) {
-        if (const std::unique_lock gate(access->gate(), std::try_to_lock); gate) {
-            access->close();
+    for (auto* counting : allCountings()) {
+        if (const std::unique_lock gate(counting->access().gate(), std::try_to_lock); gate) {
+            counting->pause();
+            counting->access().close();
         }
     }
-    m_log.finish(m_settings.metrics.needsCounters());
+    m_log.finish(m_settings);
     m_outbox.add([](Batch& batch) { batch.last = true; });
     m_outbox.send();
 }
 
-CounterAccess& Session::accessTo(Context context, std::uint32_t device) {
-    const std::scoped_lock lock(m_accessMutex);
-    auto& access = m_accessOfContext[context];
-    if (access == nullptr) {
-        m_accesses.push_back(std::make_unique<CounterAccess>(
-            m_gpu.counters(context, device, m_settings.metrics),
-            DeviceLock(m_folder / m_gpu.describe(device).uuid), m_outbox));
-        access = m_accesses.back().get();
+Counting& Session::countingOf(Context context, std::uint32_t device) {
+    const std::scoped_lock lock(m_countingsMutex);
+    auto& counting = m_countingOfContext[context];
+    if (counting == nullptr) {
+        m_countings.push_back(std::make_unique<Counting>(
+            Counting::Surroundings{m_settings, m_gpu, m_log, m_outbox, m_budget}, context, device,
+            DeviceLock(m_folder / m_gpu.describe(device).uuid)));
+        counting = m_countings.back().get();
     }
-    return *access;
+    return *counting;
 }
 
-std::vector<CounterAccess*> Session::allAccesses() {
-    const std::scoped_lock lock(m_accessMutex);
-    std::vector<CounterAccess*> accesses;
-    accesses.reserve(m_accessOfContext.size());
-    for (const auto& [context, access] : m_accessOfContext) {
-        accesses.push_back(access);
+std::vector<Counting*> Session::allCountings() {
+    const std::scoped_lock lock(m_countingsMutex);
+    std::vector<Counting*> countings;
+    countings.reserve(m_countingOfContext.size());
+    for (const auto& [context, counting] : m_countingOfContext) {
+        countings.push_back(counting);
     }
-    return accesses;
+    return countings;
 }
 
 void Session::deliver() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/recorder/session/KernelReplay.h"
+#include "gpu/recorder/session/Counting.h"
 #include "gpu/recorder/session/StepReplay.h"
 
 namespace rafter::recorder {
@@ -16,7 +16,7 @@ public:
         std::unique_lock<std::mutex> pass;
         std::shared_lock<std::shared_mutex> sharedGate;
         std::unique_lock<std::shared_mutex> exclusiveGate;
-        std::optional<KernelReplay> replay;
+        Counting* counting = nullptr; ///< Set if it measures this launch.
     };
 
     /// `folder` is the one that rafter-record made.
@@ -30,11 +30,14 @@ public:
     Ticket enter(const Call& call);
     void leave(Ticket ticket, bool succeeded);
 
+    /// What cuProfilerStart and cuProfilerStop do.
+    void setProfiling(bool on, Context context, std::uint32_t device);
+
     void rangeOpened(const std::string& name);
     void rangeClosed(const std::string& name);
 
     /// Nothing is measured during a capture, because waiting for the GPU would break it.
-    void captureBegins(Context context, std::uint32_t device);
+    void captureBegins();
     void captureEnded();
 
     /// The program has waited for the GPU, so its records are ready.
@@ -47,9 +50,10 @@ public:
     void finish();
 
 private:
-    CounterAccess& accessTo(Context context, std::uint32_t device);
-    std::vector<CounterAccess*> allAccesses();
-    void tryToMeasure(const Call& call, CounterAccess& access, Ticket& ticket);
+    Counting& countingOf(Context context, std::uint32_t device);
+    std::vector<Counting*> allCountings();
+    void count(const Call& call, Counting& counting, Ticket& ticket);
+    void pauseCounting();
     void deliver();
 
     const Settings m_settings;
@@ -57,16 +61,16 @@ private:
     Gpu& m_gpu;
     Outbox& m_outbox;
     LaunchLog m_log;
+    TimeBudget m_budget;
     StepReplay m_steps;
 
-    std::mutex m_accessMutex;
-    std::map<Context, CounterAccess*> m_accessOfContext;
+    std::mutex m_countingsMutex;
+    std::map<Context, Counting*> m_countingOfContext;
     /// Outlive their contexts, because another thread may still point to one.
-    std::vector<std::unique_ptr<CounterAccess>> m_accesses;
+    std::vector<std::unique_ptr<Counting>> m_countings;
 
     std::atomic<int> m_captures = 0;
-    std::atomic<int> m_replaysRunning = 0;
-    std::atomic<std::uint64_t> m_replaysDone = 0;
+
     std::atomic<int> m_deliveriesLeft;
     std::atomic<bool> m_hasNewWork = false;
 };

@@ -14,8 +14,9 @@ constexpr const char* changesKernels = "does not launch the same kernels each ti
 
 } // namespace
 
-StepReplay::StepReplay(const Settings& settings, Gpu& gpu, LaunchLog& log, Outbox& outbox)
-    : m_settings(settings), m_gpu(gpu), m_log(log), m_outbox(outbox),
+StepReplay::StepReplay(const Settings& settings, Gpu& gpu, LaunchLog& log, Outbox& outbox,
+                       TimeBudget& budget)
+    : m_settings(settings), m_gpu(gpu), m_log(log), m_outbox(outbox), m_budget(budget),
       m_phase(settings.stepRange.empty() || !settings.metrics.needsCounters() ? Phase::FallenBack
                                                                               : Phase::Learning) {}
 
@@ -34,9 +35,19 @@ void StepReplay::beginStep(bool mayMeasure) {
     }
     m_current = {};
     m_counts = m_log.isProfiling() && mayMeasure;
-    if (m_counts && m_phase == Phase::Measuring) {
-        startPass();
+    m_stepStartNs = m_gpu.nowNs();
+    if (!m_counts || m_phase != Phase::Measuring) {
+        return;
     }
+    // Unfinished passes give nothing, so only a budget that the user has set cuts them short.
+    if (!m_settings.budgetSeconds || m_budget.allows(0)) {
+        startPass();
+        return;
+    }
+    const std::scoped_lock gate(m_expected.access->gate());
+    m_expected.access->release();
+    setTracing(true);
+    m_phase = Phase::Done;
 }
 
 void StepReplay::endStep() {
@@ -47,7 +58,9 @@ void StepReplay::endStep() {
     }
     if (isInPass()) {
         endPass();
+        m_budget.spendSince(std::min(m_stepStartNs + m_plainStepNs, m_gpu.nowNs()));
     } else if (m_counts && m_phase == Phase::Learning && !m_current.shapes.empty()) {
+        m_plainStepNs = m_gpu.nowNs() - m_stepStartNs;
         learn();
     }
     m_repetitions += m_current.shapes.empty() || !m_log.isProfiling() ? 0 : 1;
@@ -232,7 +245,7 @@ void StepReplay::abandonPasses(const std::optional<Error>& error) {
 void StepReplay::fallBack(const std::string& reason) {
     m_phase = Phase::FallenBack;
     m_outbox.warn("step_unfit", "The range \"" + m_settings.stepRange + "\" " + reason +
-                                    ", so each launch configuration was replayed instead.");
+                                    ", so its kernels were counted one by one instead.");
 }
 
 void StepReplay::setTracing(bool on) {

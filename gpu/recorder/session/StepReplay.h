@@ -2,6 +2,7 @@
 
 #include "gpu/recorder/session/CounterAccess.h"
 #include "gpu/recorder/session/LaunchLog.h"
+#include "gpu/recorder/session/TimeBudget.h"
 
 namespace rafter::recorder {
 
@@ -12,11 +13,12 @@ namespace rafter::recorder {
 /// and takes it before any context's gate.
 class StepReplay {
 public:
-    StepReplay(const Settings& settings, Gpu& gpu, LaunchLog& log, Outbox& outbox);
+    StepReplay(const Settings& settings, Gpu& gpu, LaunchLog& log, Outbox& outbox,
+               TimeBudget& budget);
 
     std::mutex& mutex() { return m_mutex; }
 
-    /// Whether kernels are to be replayed: there is no step, or it has proved unfit.
+    /// Whether kernels are to be counted one by one: there is no step, or it has proved unfit.
     bool hasFallenBack() const { return m_phase == Phase::FallenBack; }
     bool isInPass() const { return m_counters != nullptr; }
     /// Whether the program's calls are by now made only for the recorder's sake.
@@ -63,6 +65,7 @@ private:
     Gpu& m_gpu;
     LaunchLog& m_log;
     Outbox& m_outbox;
+    TimeBudget& m_budget;
     std::mutex m_mutex;
     std::atomic<Phase> m_phase;
     int m_depth = 0;
@@ -74,6 +77,8 @@ private:
     int m_changes = 0;
     int m_attempts = 0;
     std::size_t m_passesDone = 0;
+    std::int64_t m_stepStartNs = 0;
+    std::int64_t m_plainStepNs = 0; ///< The latest repetition without counters.
     Counters* m_counters = nullptr; ///< Set during a pass.
     bool m_tracing = true;
 };

@@ -4,6 +4,7 @@
 #include "model/profile/code/Encoding.h"
 #include "model/profile/metrics/Catalogue.h"
 #include "model/profile/metrics/OpcodeCounters.h"
+#include "model/profile/metrics/SampledColumns.h"
 
 #include <algorithm>
 
@@ -102,6 +103,7 @@ CounterReader::CounterReader(const CounterTable& table) : m_table(table), m_roll
     std::vector<std::string> tensorNames;
     for (std::uint32_t column = 0; column < table.columnCount(); ++column) {
         const auto& name = table.name(column);
+        m_hasSampledColumns |= name.starts_with(sampledPrefix);
         if (name.starts_with("sm__ops_path_tensor")) {
             tensorNames.push_back(name.substr(0, name.find('.')));
         } else if (const auto mnemonic = mnemonicOfCounter(name); !mnemonic.empty()) {
@@ -137,6 +139,9 @@ MetricValues CounterReader::read(std::uint32_t row, const Device& device, double
          ++spelling) {
         scaleStalls(counters, m_stallShares[spelling],
                     stallSpellings[spelling].suffix.ends_with("pct"));
+    }
+    if (m_hasSampledColumns) {
+        deriveFromSamples(counters);
     }
     return metrics;
 }

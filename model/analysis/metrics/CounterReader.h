@@ -20,6 +20,7 @@ private:
     RollupIndex m_rollups;
     std::array<std::vector<std::uint32_t>, metricCount> m_columns; ///< The preferred one first.
     std::vector<TensorCounter> m_tensorCounters;
+    bool m_hasSampledColumns = false;
     std::vector<OpcodeColumn> m_opcodes;
     /// Stall counters that give only proportions: one array of columns for each spelling.
     std::vector<std::array<std::uint32_t, stallCount>> m_stallShares;

@@ -69,4 +69,7 @@ void deriveAccessPatterns(const CounterRow& row);
 /// Operations, rates, intensities and peaks. Call it after deriveTraffic().
 void deriveArithmetic(const CounterRow& row, std::span<const TensorCounter> tensorCounters);
 
+/// Fills what is still missing from the row's sampled columns, as estimates. Call it last.
+void deriveFromSamples(const CounterRow& row);
+
 } // namespace rafter

@@ -47,8 +47,8 @@ Entries throughput() {
          byDuration, Recorded::Quick, {pctOfElapsed("l1tex__throughput"), "tex__sol_pct"},
          "How busy L1 and shared memory were over the whole launch, idle SMs included."},
         pipeEntry(TensorActivePct, "tensor_active_pct", "Tensor active", Better::Neither,
-         Recorded::Quick, {"sm__pipe_tensor_cycles_active", "sm__pipe_tensor_op_hmma_cycles_active",
-         "sm__pipe_tensor_cycles_active_v2"},
+         Recorded::Quick, {"sm__pipe_tensor_cycles_active_v2", "sm__pipe_tensor_cycles_active",
+         "sm__pipe_tensor_op_hmma_cycles_active"},
          "How busy the tensor cores were while their SM was active; with idle SMs it can exceed "
          "Compute."),
         {TensorElapsedPct, "tensor_elapsed_pct", "Tensor, whole launch", Unit::Percent,

@@ -6,7 +6,7 @@
 
 namespace rafter::test {
 
-/// Has three counters, and takes a pass for each.
+/// Has three counters, and takes a pass for each in a replay. In a turn, the duration comes free.
 class FakeChip final : public recorder::Chip {
 public:
     const std::string& name() const override { return m_name; }
@@ -15,6 +15,12 @@ public:
     bool has(const std::string& metric) const override {
         return std::ranges::any_of(m_baseMetrics,
                                    [&](const auto& base) { return metric == base + ".sum"; });
+    }
+
+    std::size_t passesOf(const std::vector<std::string>& metrics) const override {
+        const auto others = std::ranges::count_if(
+            metrics, [](const auto& name) { return name != "gpu__time_duration.sum"; });
+        return std::max<std::size_t>(others, 1);
     }
 
     Result<std::size_t> schedule(const std::vector<std::string>& metrics) override {

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <fstream>
 #include <sstream>
 
 namespace rafter::test {
@@ -41,11 +42,19 @@ public:
         const auto rest = word.substr(word.find('=') + 1);
         if (word.starts_with("push=")) {
             m_session.rangeOpened(rest);
-            m_ranges.push(nullptr, rest);
+            m_ranges.push("", rest);
         } else if (word == "pop") {
-            m_session.rangeClosed(m_ranges.pop(nullptr).value());
+            m_session.rangeClosed(m_ranges.pop("").value());
         } else if (word == "start" || word == "stop") {
-            m_session.log().setProfiling(word == "start");
+            m_session.setProfiling(word == "start", context(), m_device);
+        } else if (word.starts_with("gigabytes=")) {
+            m_gpu.usedBytes = 1e9 * std::stod(rest);
+        } else if (word.starts_with("wait=")) {
+            m_gpu.wait(std::stod(rest));
+            m_session.tick();
+        } else if (word.starts_with("cubin=")) {
+            std::ifstream file(rest, std::ios::binary);
+            m_gpu.module.assign(std::istreambuf_iterator<char>(file), {});
         } else if (word.starts_with("gpu=")) {
             m_device = std::stoul(rest);
         } else if (word.starts_with("fault=")) {
@@ -85,7 +94,7 @@ private:
             {"sync", [this] { m_session.synchronized(); }},
             {"capture",
              [this] {
-                 m_session.captureBegins(context(), m_device);
+                 m_session.captureBegins();
                  m_gpu.capturing = true;
              }},
             {"captured",
@@ -94,6 +103,7 @@ private:
                  m_session.captureEnded();
              }},
             {"reset", [this] { m_session.contextEnds(context()); }},
+            {"peers", [this] { m_session.log().notePeers(); }},
             {"drop", [this] { m_session.log().addDropped(4); }},
             {"fail", [this] { m_status = 7; }},
             {"crash", [] { std::raise(SIGSEGV); }},

@@ -1,5 +1,6 @@
 #include "gpu/recorder/cli/Machine.h"
 #include "gpu/recorder/metrics/CounterPlan.h"
+#include "gpu/recorder/metrics/TurnPlan.h"
 #include "model/profile/metrics/Catalogue.h"
 
 #include <QTest>
@@ -45,7 +46,8 @@ private slots:
     void initTestCase() {
         const auto chip = thisMachine({}).openChip("GH100");
         const auto cause = chip ? "" : QString::fromStdString(chip.error().cause);
-        if (cause.contains("without the CUDA toolkit") || cause.contains("was not found")) {
+        if (cause.contains("without the CUDA toolkit") || cause.contains("was not found") ||
+            cause.contains("without an NVIDIA driver")) {
             QSKIP(qPrintable(cause));
         }
     }
@@ -87,6 +89,45 @@ private slots:
         QVERIFY(std::ranges::any_of(plans[Roofline].metrics, [](const std::string& name) {
             return name.starts_with("sm__ops_path_tensor") && name.ends_with(".sum");
         }));
+    }
+
+    void splitsTheDefaultSetIntoSinglePasses_data() {
+        QTest::addColumn<int>("unused");
+        for (const char* chip : {"GA100", "AD102", "GH100"}) {
+            QTest::newRow(chip) << 0;
+        }
+    }
+
+    void splitsTheDefaultSetIntoSinglePasses() {
+        const auto chip = thisMachine({}).openChip(QTest::currentDataTag()).value();
+        const auto whole = planCounters({}, *chip).value();
+        const auto split = planTurns(whole, *chip);
+        CounterValues counted;
+        for (const auto& turn : split.turns) {
+            QCOMPARE(chip->passesOf(turn), 1U);
+            for (const auto& counter : turn) {
+                counted[counter] = 1;
+            }
+            const auto stalls =
+                std::ranges::count_if(split.combine(counted), [](const auto& entry) {
+                    return entry.first.find("_issue_stalled_") != std::string::npos;
+                });
+            QVERIFY2(stalls == 0 || stalls >= 17, "the stalls come all or none");
+        }
+        CounterPlan rotated;
+        for (const auto& [name, value] : split.combine(counted)) {
+            const auto metric = findMetric(name);
+            rotated.metrics.push_back(
+                metric && info(*metric).id == name ? info(*metric).counters.at(0) : name);
+        }
+        QCOMPARE(uncovered(rotated), uncovered(whole));
+        QVERIFY(split.turns.size() <= whole.passes * 3 / 2);
+    }
+
+    void readsSparseWorkAndAdasNewTensorCounter() {
+        const auto ada = plan("AD102", {}).value();
+        QVERIFY(has(ada, "sm__ops_path_tensor_src_fp16_dst_fp32_sparsity_on.sum"));
+        QVERIFY(has(ada, "sm__pipe_tensor_cycles_active_v2.avg.pct_of_peak_sustained_active"));
     }
 
     void takesIdsAndBaseNames() {

@@ -2,6 +2,7 @@
 #include "gpu/recorder/cli/RecorderMain.h"
 #include "gpu/recorder/link/Compatibility.h"
 #include "gpu/recorder/session/RangeTracker.h"
+#include "model/analysis/metrics/CounterReader.h"
 #include "model/profile/records/ProfileReader.h"
 #include "tests/gpu/recorder/FakeChip.h"
 #include "tests/support/TestFiles.h"
@@ -78,8 +79,9 @@ Attempt record(const QString& options, const QString& script) {
     return invoke(arguments);
 }
 
-/// Each launch as "name:µs/instructions", with * if it was measured itself and "cold" if it read
-/// DRAM. Processes are listed one after the other, since their records arrive in any order.
+/// Each launch as "name:µs/instructions", with ~ if it was sampled, * if it was measured itself and
+/// "cold" if it read DRAM. Processes are listed one after the other, since their records arrive in
+/// any order.
 QString launchesOf(const Profile& profile) {
     std::map<int, QStringList> byProcess;
     for (std::size_t index = 0; index < profile.launches.size(); ++index) {
@@ -90,7 +92,11 @@ QString launchesOf(const Profile& profile) {
             const auto value = [&](const char* name) {
                 return profile.counters.value(row, name).value_or(-1);
             };
-            text += '/' + QString::number(value("smsp__inst_executed.sum"));
+            const bool isSampled = value("sampled__occupancy_pct") > 0;
+            text += isSampled ? "~" : "";
+            if (value("gpu__time_duration.sum") > 0) {
+                text += '/' + QString::number(value("smsp__inst_executed.sum"));
+            }
             text += value("dram__bytes_read.sum") > 0 ? "cold" : "";
             text += launch.counterOrigin == CounterOrigin::Measured ? "*" : "";
         }
@@ -157,8 +163,8 @@ private slots:
         row("a graph shares an eager launch's counters", "", "a:2 graph=a:4,b:1",
             "a:4/2* a:4/2 b:1", "graph_kernels");
         row("nothing is measured during a capture", "", "capture a:2 captured a:4", "a:2/4 a:2/4*");
-        row("NCCL", "", "ncclDevKernel_AllReduce:2 a:2", "ncclDevKernel_AllReduce:2 a:3/2*",
-            "communication_kernels");
+        row("NCCL", "--method replay", "ncclDevKernel_AllReduce:2 a:2",
+            "ncclDevKernel_AllReduce:2 a:3/2*", "communication_kernels");
         row("a child takes a turn", "", "a:2 child=b:4 c:6", "a:3/2* c:9/6* | b:6/4*");
         row("a child that vanishes", "", "a:2 child=b:4,vanish", "a:3/2* | b:6/4*", "incomplete");
         row("counters forbidden", "", "fault=forbidden a:2 b:3", "a:2 b:3", "counters_unavailable");
@@ -169,6 +175,39 @@ private slots:
         row("dropped records", "--set time", "a:2 drop", "a:2", "dropped_records");
         row("records taken by another", "--set time", "a:2 fault=silent a:2", "a:2",
             "missing_launches");
+
+        const QString rotate = "--method rotate";
+        row("rotation times first, and then reads a turn in each repetition", rotate,
+            times(7, "a:2 b:4"),
+            times(3, "a:2/2 b:4/4") + "a:2/2 b:4/4* a:2/2* b:4/4* a:2/2* b:4/4 a:2/2 b:4/4");
+        row("a kernel has the turns that it got", rotate, times(4, "a:2"),
+            times(3, "a:2/-1") + "a:2/-1*");
+        row("rotation leaves a lone launch alone", rotate, "a:2", "a:2");
+        row("a graph closes the window", rotate, times(4, "a:2") + "graph=g:1 a:2 a:2",
+            times(3, "a:2/2") + "a:2/2* g:1 a:2/2* a:2/2", "graph_kernels");
+        row("a capture closes the window", rotate, times(4, "a:2") + "capture a:2 captured a:2",
+            times(3, "a:2/2") + "a:2/2* a:2/2 a:2/2*");
+        row("a failed launch in a window", rotate, times(4, "a:2") + "refused=a:2 a:2 a:2",
+            times(3, "a:2/2") + times(2, "a:2/2*") + "a:2/2");
+        row("unlike launches", rotate, times(4, "a:2") + "a:40",
+            times(3, "a:2/40") + times(2, "a:2/40*"), "unlike_launches");
+        row("sampling", "--method sample", "a:20 graph=g:30 nccl:10 short:1",
+            "a:20~ g:30~ nccl:10~ short:1");
+        row("a later kernel gets a later burst", "--method sample",
+            "a:20 wait=1 b:90 sync wait=1 wait=1 b:90", "a:20~ b:90~ b:90~");
+        row("a full GPU is sampled, not replayed", "", "gigabytes=50 a:20 b:30", "a:20~ b:30~");
+        row("a full GPU's loop is rotated", "", "gigabytes=50 " + times(6, "a:20"),
+            times(3, "a:20~/20") + times(2, "a:20~/20*") + "a:20~/20");
+        row("auto samples a graph and replays the rest", "", "graph=g:30 a:2", "g:30~ a:3/2*",
+            "graph_kernels");
+        row("nothing is replayed or rotated among peers", "",
+            "peers " + times(9, "waits_for_peer:20"), times(9, "waits_for_peer:20~"),
+            "peer_process");
+        row("the budget ends a replay", "--method replay --budget 0.5", "a:2 b:2 c:2",
+            "a:3/2* b:3/2* c:2", "budget_spent");
+        row("the budget goes to the costliest kernel", "--budget 0.6 --profile-from-start off",
+            "a:1 b:1 c:1 start " + times(7, "a:1 b:200 c:1"),
+            times(4, "a:1 b:200/200 c:1") + "a:1 b:200/200* c:1 " + times(2, "a:1 b:200/200 c:1"));
 
         const QString step = "--step s";
         row("each place in a step has its counters", step, steps(6, "a:2 a:4"),
@@ -187,7 +226,7 @@ private slots:
             "graph_kernels");
         row("too few steps", step, steps(4, "a:2"), times(4, "a:2"), "too_few_steps");
         row("no such range", "--step x", steps(1, "a:2"), "a:2", "step_not_found");
-        row("a step with NCCL is replayed", step, steps(3, "a:2 nccl:1"),
+        row("a step with NCCL is replayed", step + " --method replay", steps(3, "a:2 nccl:1"),
             times(2, "a:2/2 nccl:1") + "a:2/2* nccl:1", "step_unfit communication_kernels");
         row("a step that keeps changing is replayed", step,
             times(5, steps(1, "a:2") + steps(1, "b:2")), times(4, "a:2 b:2/2") + "a:2 b:2/2*",
@@ -203,6 +242,32 @@ private slots:
         QVERIFY2(attempt.code == 0 && attempt.profile, qPrintable(attempt.messages));
         QTEST(launchesOf(*attempt.profile), "launches");
         QTEST(warningsOf(*attempt.profile), "warnings");
+    }
+
+    void marksWhatWasSampledAsEstimated() {
+        const auto attempt =
+            record("", "graph=g:40 wait=1 graph=g:40 sync wait=1 graph=g:40 wait=1");
+        const auto& profile = attempt.profile.value();
+        const auto metrics = CounterReader(profile.counters)
+                                 .read(profile.launches.counterRow[0], profile.devices[0], 40e3);
+        const auto waits = stallMetric(findStall("long_scoreboard").value());
+        for (const auto& [metric, value] : {std::pair{Metric::OccupancyPct, 50.0},
+                                            {Metric::DramBytes, 40e3},
+                                            {Metric::DramPct, 25.0},
+                                            {Metric::TensorActivePct, 0.0},
+                                            {waits, 3.0}}) {
+            QCOMPARE(metrics.raw(metric), value);
+            QVERIFY(metrics.isEstimate(metric));
+        }
+        QCOMPARE(profile.capture.setting("timing"), "traced");
+    }
+
+    void saysWhatShareHasWhichCounters() {
+        const auto attempt = record("", "graph=g:30 a:10 a:10 graph=h:2");
+        QVERIFY2(attempt.messages.endsWith(
+                     "38 % of the GPU time has all counters, 58 % sampled estimates, "
+                     "4 % times only. Running without CUDA graphs would get the rest.\n"),
+                 qPrintable(attempt.messages));
     }
 
     void keepsRangesCopiesAndDevices() {
@@ -226,7 +291,7 @@ private slots:
         QCOMPARE(profile.launches.config[0], profile.launches.config[1]);
         QVERIFY((profile.configs[profile.launches.config[0]] ==
                  LaunchConfig{Dim3{9, 1, 1}, Dim3{256, 1, 1}, 32, 0}));
-        QCOMPARE(profile.launches.startNs[1], 1'000'000);
+        QCOMPARE(profile.launches.startNs[1], 301'000'000);
         QCOMPARE(profile.transfers.at(0).bytes, 64.0);
         QCOMPARE(profile.rangePath(profile.transfers.at(0).range), "f");
         QCOMPARE(profile.capture.setting("timing"), "mixed");
@@ -327,12 +392,15 @@ private slots:
         QTest::newRow("regex") << "-o x --kernel [ true" << "not a valid regular expression";
         QTest::newRow("two names") << "-o x --kernel a -k b true" << "only one of";
         QTest::newRow("stream") << "-o x --kernel-id :7::1 true" << "context or stream";
-        QTest::newRow("section") << "-o x --section SourceCounters true" << "no set covers";
+        QTest::newRow("section") << "-o x --section Nvlink true" << "no set covers";
         QTest::newRow("counter") << "-o x --metrics nope true" << "FAKE1 has no counter named nope";
+        QTest::newRow("rotated steps") << "-o x --method rotate --step s true" << "takes no --step";
+        QTest::newRow("text alone")
+            << "-o x --set quick --import-source yes true" << "needs --set source";
         QTest::newRow("size alone") << "-o x --steps 3 true" << "--steps needs --workload";
         QTest::newRow("workload and command") << "-o x --workload unet true" << "neither a command";
         QTest::newRow("folder") << "-o . true" << "not a regular file";
-        QTest::newRow("no folder") << "-o absent/x true" << "absent/x.rafter: cannot be written";
+        QTest::newRow("no folder") << "-o absent/x true" << "absent/x.rafter: cannot write it";
     }
 
     void refusesWrongUsage() {
@@ -375,7 +443,8 @@ private slots:
         row("WSL2", checkDriver({.underWsl = true}));
         row("was not found", checkCupti(std::nullopt, 13000));
         row("too old: it comes", checkCupti(17, 13000));
-        row("too old for counters", checkCuptiHasCounters(23));
+        row("too old for counters", checkCuptiHasCounters(23, 12040));
+        row("without an NVIDIA driver", checkCuptiHasCounters(130200, 0));
         row("too new for this Rafter", checkCupti(140000, 14000));
         row("driver, which is for CUDA 12.8", checkCupti(130001, 12080));
         row("ERR_NVGPUCTRPERM", cupti("CUPTI_ERROR_INSUFFICIENT_PRIVILEGES"));
@@ -395,11 +464,30 @@ private slots:
     void rangesThatAreNeverPoppedStayShallow() {
         RangeTracker ranges;
         for (int step = 0; step < 5000; ++step) {
-            QCOMPARE(ranges.push(nullptr, "step " + std::to_string(step)), step);
+            QCOMPARE(ranges.push("", "step " + std::to_string(step)), step);
         }
         QCOMPARE(ranges.nodesFrom(0).size(), 200U);
         QCOMPARE(ranges.current(), 199U);
-        QCOMPARE(ranges.pop(nullptr), "step 4999");
+        QCOMPARE(ranges.pop(""), "step 4999");
+    }
+
+    void aLibrarysRangeStaysOnItsThread() {
+        RangeTracker ranges;
+        const auto path = [&] {
+            const auto node = ranges.current();
+            return Profile{.ranges = ranges.nodesFrom(0)}.rangePath(node);
+        };
+        ranges.push("", "step");
+        ranges.push("cuBLAS", "gemm");
+        std::string outside;
+        std::string inside;
+        std::thread([&] {
+            outside = path();
+            ranges.push("NCCL", "all_reduce");
+            inside = path();
+        }).join();
+        QCOMPARE(outside, "step");
+        QCOMPARE(inside, "step/NCCL:all_reduce");
     }
 
     void rangesMayOverlap() {
@@ -407,16 +495,15 @@ private slots:
         const auto path = [&] {
             return Profile{.ranges = ranges.nodesFrom(0)}.rangePath(ranges.current());
         };
-        const int domain = 0;
-        const auto outer = ranges.start("outer");
-        ranges.push(nullptr, "a");
-        ranges.push(&domain, "b");
-        QCOMPARE(path(), "outer/a/b");
-        QCOMPARE(ranges.pop(nullptr), "a");
-        QCOMPARE(path(), "outer/b");
+        const auto outer = ranges.start("", "outer");
+        ranges.push("", "a");
+        ranges.push("lib", "b");
+        QCOMPARE(path(), "outer/a/lib:b");
+        QCOMPARE(ranges.pop(""), "a");
+        QCOMPARE(path(), "outer/lib:b");
         std::thread([&] { ranges.end(outer); }).join();
-        QCOMPARE(path(), "b");
-        QVERIFY(!ranges.pop(nullptr));
+        QCOMPARE(path(), "lib:b");
+        QVERIFY(!ranges.pop(""));
     }
 };
 

@@ -17,6 +17,7 @@
 #include <QSettings>
 #include <QSignalSpy>
 #include <QSpinBox>
+#include <QStyleFactory>
 #include <QTabWidget>
 #include <QTemporaryDir>
 #include <QTest>
@@ -63,7 +64,7 @@ class RecordDialogTest : public QObject {
     }
 
     void chooseCommand(const QString& command) const {
-        widget<QTabWidget>("targets").setCurrentIndex(1);
+        widget<QTabWidget>("targets").setCurrentIndex(0);
         type("command", command);
     }
 
@@ -87,6 +88,10 @@ private slots:
         QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, path("settings"));
         QDir::setCurrent(m_folder->path());
         open(fakeRecorder());
+        QCOMPARE(
+            widget<QTabWidget>("targets").tabText(widget<QTabWidget>("targets").currentIndex()),
+            "Your &program");
+        widget<QTabWidget>("targets").setCurrentIndex(1);
     }
 
     void cleanup() { m_dialog.reset(); }
@@ -156,6 +161,34 @@ private slots:
                             " --progress lines \"$@\" >/dev/null 2>&1; }; ";
         QCOMPARE(QProcess::execute("bash", {"-c", rafter + line}), 0);
         QCOMPARE(linesOf(output), seen);
+    }
+
+    void saysAtOnceWhetherTheMachineHasAGpu() {
+        const auto& state = widget<QLabel>("hostState");
+        QTRY_COMPARE(state.text(), "This machine cannot record: no NVIDIA driver was found");
+        type("host", "gpu-server");
+        emit widget<QLineEdit>("host").editingFinished();
+        QTRY_COMPARE(state.text(), "gpu-server has a GPU.");
+    }
+
+    void leavesARemoteLineToTheRemoteShell() {
+        type("host", "gpu-server");
+        chooseCommand("python ~/train.py $RATE");
+        type("folder", "~/my work");
+        widget<QComboBox>("method").setCurrentText("sample");
+        widget<QCheckBox>("flushCaches").setChecked(true);
+        widget<QSpinBox>("budget").setValue(5);
+        click("record");
+        QVERIFY(m_recorded->wait());
+        QCOMPARE(linesOf(path("train.rafter")).mid(6).join('|'),
+                 "--host|gpu-server|--method|sample|--budget|5|--|sh|-c|"
+                 "cd -- './my work' && exec env python ~/train.py $RATE");
+    }
+
+    void aNewStyleDoesNotShowStop() {
+        QApplication::setStyle(QStyleFactory::create("Windows"));
+        QVERIFY(!widget<QPushButton>("stop").isVisible());
+        QVERIFY(widget<QPushButton>("record").isVisible());
     }
 
     void showsPassCounts() {

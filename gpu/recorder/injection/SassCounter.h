@@ -1,0 +1,10 @@
+#pragma once
+
+#include "gpu/recorder/session/Gpu.h"
+
+namespace rafter::recorder {
+
+/// CUPTI's SASS metrics. Calls nothing until start().
+std::unique_ptr<CodeCounter> makeSassCounter(Context context, std::uint32_t device);
+
+} // namespace rafter::recorder

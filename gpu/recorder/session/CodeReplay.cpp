@@ -1,0 +1,120 @@
+#include "gpu/recorder/session/CodeReplay.h"
+
+#include "model/profile/code/Cubin.h"
+
+#include <algorithm>
+#include <fstream>
+#include <numeric>
+
+namespace rafter::recorder {
+
+namespace {
+
+/// The shortest period at which an H100 drops no sample.
+constexpr std::uint32_t codePeriodLog2 = 9;
+constexpr std::uintmax_t largestSourceBytes = 4 << 20;
+
+using CodeSamples = std::vector<CodeSample>;
+
+/// Launches the kernel between `start` and the instrument's stop(), and restores the memory.
+Result<CodeSamples> observe(Counters& counters, const Call& call, const Result<void>& start,
+                            auto& instrument) {
+    if (!start) {
+        return tl::unexpected(start.error());
+    }
+    auto launched = counters.launch(call);
+    auto samples = instrument.stop();
+    return counters.restoreMemory().and_then([&] { return launched; }).and_then([&] {
+        return samples;
+    });
+}
+
+Result<CodeSamples> sampleAndCount(Gpu& gpu, Counters& counters, const Call& call) {
+    if (auto saved = counters.saveMemory(); !saved) {
+        return tl::unexpected(saved.error());
+    }
+    const auto counter = gpu.codeCounter(call.context, call.device);
+    const auto sampler = gpu.codeSampler(call.context);
+    // Counting comes first, since a kernel's first run is slowed by loading it.
+    auto all =
+        observe(counters, call, counter->start(), *counter).and_then([&](CodeSamples counts) {
+            return observe(counters, call, sampler->start(codePeriodLog2), *sampler)
+                .map([&](CodeSamples samples) {
+                    std::ranges::move(counts, std::back_inserter(samples));
+                    return samples;
+                });
+        });
+    counters.discardSavedMemory();
+    return all;
+}
+
+Result<CodeProfile> assemble(Gpu& gpu, std::string_view kernel, const CodeSamples& samples) {
+    const auto own = std::ranges::find(samples, kernel, &CodeSample::function);
+    if (own == samples.end()) {
+        return fail("CUPTI saw none of the kernel's instructions");
+    }
+    const auto cubin = Cubin::read(gpu.cubin(own->module));
+    CodeProfile profile{.launches = 1};
+    if (const auto first =
+            cubin.and_then([&](const Cubin& code) { return code.append(kernel, profile); });
+        !first) {
+        return tl::unexpected(first.error());
+    }
+    profile.architecture = cubin->architecture();
+    std::map<std::string, Result<std::uint32_t>> firstOfFunction;
+    bool isCounted = false;
+    for (const auto& sample : samples) {
+        const auto [entry, added] = firstOfFunction.try_emplace(sample.function, fail(""));
+        if (added && sample.module == own->module) {
+            entry->second = cubin->append(sample.function, profile);
+        }
+        const auto index = entry->second.value_or(none) + sample.offset / instructionBytes;
+        if (index >= profile.instructions.size()) {
+            profile.samplesElsewhere += std::reduce(sample.stalls.begin(), sample.stalls.end());
+            continue;
+        }
+        auto& instruction = profile.instructions[index];
+        instruction.counts += sample.counts;
+        isCounted = isCounted || sample.counts.executed;
+        for (std::size_t reason = 0; reason < stallCount; ++reason) {
+            instruction.samples[reason] += static_cast<double>(sample.stalls[reason]);
+        }
+    }
+    // CUPTI leaves out the instructions that never ran.
+    for (auto& instruction : profile.instructions) {
+        if (isCounted && !instruction.counts.executed) {
+            instruction.counts.executed = instruction.counts.threadsExecuted = 0;
+        }
+    }
+    return profile;
+}
+
+} // namespace
+
+Result<CodeProfile> profileCode(Gpu& gpu, CounterAccess& access, LaunchLog& log, const Call& call) {
+    // The range profiler holds the hardware until it is released.
+    access.release();
+    auto* counters = access.begin();
+    if (counters == nullptr) {
+        return fail("the GPU's counters cannot be had");
+    }
+    log.pauseTracing();
+    const auto samples = sampleAndCount(gpu, *counters, call);
+    log.resumeTracing();
+    return samples.and_then([&](const CodeSamples& all) { return assemble(gpu, call.name, all); });
+}
+
+void importSource(CodeProfile& profile) {
+    for (auto& file : profile.files) {
+        std::error_code error;
+        const auto size = std::filesystem::file_size(file.path, error);
+        if (file.fromLibrary || error || size > largestSourceBytes) {
+            continue;
+        }
+        if (std::ifstream stream(file.path, std::ios::binary); stream) {
+            file.text = std::string(std::istreambuf_iterator<char>(stream), {});
+        }
+    }
+}
+
+} // namespace rafter::recorder
