@@ -1,6 +1,7 @@
 #include "model/profile/Capture.h"
 
 #include <initializer_list>
+#include <sstream>
 #include <string_view>
 
 namespace rafter {
@@ -34,6 +35,16 @@ Timing Capture::timing() const {
         setting("timing"),
         {{"traced", Timing::Traced}, {"replayed", Timing::Replayed}, {"mixed", Timing::Mixed}});
     return stated == Timing::Unknown && profiler() == Profiler::Ncu ? Timing::Replayed : stated;
+}
+
+std::optional<Interval> Capture::undisturbed() const {
+    Interval time{-Interval::furthestNs, Interval::furthestNs};
+    if (timing() != Timing::Mixed && timing() != Timing::Replayed) {
+        return time;
+    }
+    std::istringstream text(setting("undisturbed_ns"));
+    const bool isStated = text >> time.startNs >> time.endNs && time.startNs < time.endNs;
+    return isStated ? std::optional(time) : std::nullopt;
 }
 
 ClockControl Capture::clockControl() const {

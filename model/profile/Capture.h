@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/base/Interval.h"
+
 #include <map>
 #include <string>
 
@@ -34,6 +36,10 @@ struct Capture {
 
     Profiler profiler() const;
     Timing timing() const;
+
+    /// The stretch of the launches' clock in which the program ran as it would alone: all of it,
+    /// part of a mixed recording (`undisturbed_ns`), or none.
+    std::optional<Interval> undisturbed() const;
     ClockControl clockControl() const;
     CacheControl cacheControl() const;
 

@@ -45,8 +45,13 @@ void Merger::add(std::size_t process, Batch batch) {
             m_writer.code(kernel, *code);
         }
     }
+    addSlices(process, batch);
     addLaunches(process, std::move(batch.launches));
     addTransfers(indices, std::move(batch.transfers));
+    for (auto& origin : batch.transferOrigins) {
+        origin.process = m_tables.process(static_cast<std::int64_t>(process));
+    }
+    m_writer.rows(RecordType::TransferOrigins, batch.transferOrigins);
     for (auto& warning : batch.warnings) {
         warn(warning.id, std::move(warning.message), warning.count);
     }
@@ -65,6 +70,16 @@ void Merger::finish(std::vector<records::Setting> settings) {
     }
     borrowDurations(groups);
     m_writer.rows(RecordType::Groups, groups);
+    std::vector<records::StoredSlice> unclosed;
+    unclosed.reserve(m_openRanges.size());
+    for (const auto& [key, range] : m_openRanges) {
+        unclosed.push_back(range);
+    }
+    m_writer.slices(std::move(unclosed));
+    if (const auto quiet = m_measuredLaunches > 0 ? m_quiet.longest() : std::nullopt) {
+        settings.push_back({"undisturbed_ns",
+                            std::to_string(quiet->startNs) + ' ' + std::to_string(quiet->endNs)});
+    }
     settings.push_back({"timing", m_measuredLaunches == 0 ? "traced"
                                   : m_timedLaunches == 0  ? "replayed"
                                                           : "mixed"});
@@ -132,7 +147,15 @@ void Merger::addLaunches(std::size_t process, std::vector<LaunchEvent> events) {
     const auto& indices = m_indices[process];
     std::ranges::stable_sort(events, {}, &LaunchEvent::startNs);
     records::LaunchBlock block;
-    for (const auto& event : events) {
+    std::vector<std::uint64_t> keys;
+    for (auto& event : events) {
+        keys.push_back(event.callKey);
+        event.config.smCount = event.smCount > 0 ? std::optional(event.smCount) : std::nullopt;
+        if (const auto startNs = sinceOrigin(event.startNs); event.measured) {
+            m_quiet.addDisturbance({startNs, startNs});
+        } else if (startNs != noTime) {
+            m_quiet.addLaunch(startNs);
+        }
         block.launches.append(
             {.kernel = indices.kernels.at(event.kernel),
              .config = m_tables.config(event.config),
@@ -162,6 +185,7 @@ void Merger::addLaunches(std::size_t process, std::vector<LaunchEvent> events) {
     m_launches += events.size();
     writeNewRows();
     m_writer.launches(std::move(block));
+    m_writer.rows(RecordType::LaunchKeys, keys);
 }
 
 void Merger::addTransfers(const Indices& indices, std::vector<Transfer> transfers) {
@@ -173,6 +197,34 @@ void Merger::addTransfers(const Indices& indices, std::vector<Transfer> transfer
     m_writer.rows(RecordType::Transfers, transfers);
 }
 
+void Merger::addSlices(std::size_t process, const Batch& batch) {
+    auto& labels = m_indices[process].sliceLabels;
+    for (const auto& label : batch.sliceLabels) {
+        labels.push_back(static_cast<std::uint32_t>(m_kindOfLabel.size()));
+        m_kindOfLabel.push_back(label.kind);
+    }
+    m_writer.rows(RecordType::SliceLabels, batch.sliceLabels);
+    std::vector<records::StoredSlice> whole;
+    for (auto slice : batch.slices) {
+        slice.process = m_tables.process(static_cast<std::int64_t>(process));
+        slice.label = labels.at(slice.label);
+        slice.startNs = sinceOrigin(slice.startNs);
+        const auto kind = m_kindOfLabel[slice.label];
+        if (kind == SliceKind::Overhead) {
+            m_quiet.addDisturbance(Interval::lasting(slice.startNs, slice.durationNs));
+        } else if (kind != SliceKind::Call) {
+            const std::pair key{process, std::exchange(slice.key, 0)};
+            if (std::isnan(slice.durationNs)) {
+                m_openRanges[key] = slice;
+                continue;
+            }
+            m_openRanges.erase(key);
+        }
+        whole.push_back(slice);
+    }
+    m_writer.slices(std::move(whole));
+}
+
 void Merger::writeNewRows() {
     const auto& tables = m_tables.profile();
     const auto write = [this](RecordType type, const auto& table, std::size_t& written) {
@@ -180,7 +232,14 @@ void Merger::writeNewRows() {
     };
     write(RecordType::Devices, tables.devices, m_written.devices);
     write(RecordType::Kernels, tables.kernels, m_written.kernels);
+    std::vector<records::ConfigSms> partitions;
+    for (auto config = m_written.configs; config < tables.configs.size(); ++config) {
+        if (const auto count = tables.configs[config].smCount) {
+            partitions.push_back({static_cast<std::uint32_t>(config), *count});
+        }
+    }
     write(RecordType::Configs, tables.configs, m_written.configs);
+    m_writer.rows(RecordType::ConfigSms, partitions);
     write(RecordType::Ranges, tables.ranges, m_written.ranges);
 }
 

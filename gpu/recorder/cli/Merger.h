@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/recorder/cli/QuietStretch.h"
 #include "gpu/recorder/link/Batch.h"
 #include "model/profile/ProfileBuilder.h"
 #include "model/profile/records/ProfileWriter.h"
@@ -33,6 +34,7 @@ private:
         std::vector<std::uint32_t> kernels;
         std::vector<std::uint32_t> ranges;
         std::vector<std::uint32_t> groups;
+        std::vector<std::uint32_t> sliceLabels;
     };
     struct Group {
         std::uint32_t standIn = none;
@@ -51,6 +53,7 @@ private:
     void addCounters(const Indices& indices, const CounterEvent& event);
     void addLaunches(std::size_t process, std::vector<LaunchEvent> events);
     void addTransfers(const Indices& indices, std::vector<Transfer> transfers);
+    void addSlices(std::size_t process, const Batch& batch);
     void writeNewRows();
     /// For groups with no time at all, takes that of another configuration of the kernel.
     void borrowDurations(std::vector<records::Group>& settled);
@@ -70,6 +73,9 @@ private:
     NameTable m_columns;
     std::map<std::size_t, Indices> m_indices;
     std::vector<Group> m_groups;
+    std::vector<SliceKind> m_kindOfLabel;
+    std::map<std::pair<std::size_t, std::uint64_t>, records::StoredSlice> m_openRanges;
+    QuietStretch m_quiet;
     std::optional<std::int64_t> m_originNs;
     std::uint32_t m_counterRows = 0;
     std::uint64_t m_launches = 0;

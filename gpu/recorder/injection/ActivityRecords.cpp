@@ -58,8 +58,8 @@ TransferKind kindOfCopy(std::uint8_t kind) {
 }
 
 TransferRecord transferRecord(const auto& transfer, TransferKind kind) {
-    return {transfer.correlationId, transfer.deviceId, kind,
-            transfer.bytes,         transfer.start,    transfer.end};
+    return {transfer.correlationId, transfer.deviceId, kind, transfer.bytes, transfer.start,
+            transfer.end,           transfer.streamId};
 }
 
 void addRecord(LaunchLog& log, const CUpti_Activity* record) {
@@ -67,7 +67,10 @@ void addRecord(LaunchLog& log, const CUpti_Activity* record) {
         log.add(kernelRecord(*reinterpret_cast<const KernelActivity*>(record)));
     } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
         const auto& copy = *reinterpret_cast<const CopyActivity*>(record);
-        log.add(transferRecord(copy, kindOfCopy(copy.copyKind)));
+        auto transfer = transferRecord(copy, kindOfCopy(copy.copyKind));
+        transfer.isPageable = copy.srcKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE ||
+                              copy.dstKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE;
+        log.add(transfer);
     } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY2) {
         log.add(transferRecord(*reinterpret_cast<const PeerCopyActivity*>(record),
                                TransferKind::PeerToPeer));

@@ -20,11 +20,14 @@ enum class Role : std::uint8_t {
     Stop,
     Peer,
     Instantiate,
+    MakeGreenContext,
+    Timed, ///< Only its time is of interest.
 };
 
 /// By CUPTI's number of the driver function, with room for those of newer drivers.
 std::array<Role, 2048> roles{};
 std::atomic<int> openCaptures = 0;
+std::atomic<bool> hasGreenContexts = false;
 
 // Going by name covers the `_v2` and `_ptsz` forms, and those that a newer driver adds.
 Role roleOf(std::string_view function) {
@@ -59,6 +62,18 @@ Role roleOf(std::string_view function) {
         {"cuMemExportToShareableHandle", Role::Peer},
         {"cuMemPoolImportPointer", Role::Peer},
         {"cuMulticastBind", Role::Peer},
+        {"cuGreenCtxCreate", Role::MakeGreenContext},
+        {"cuMemAlloc", Role::Timed},
+        {"cuMemFree", Role::Timed},
+        {"cuMemHostAlloc", Role::Timed},
+        {"cuMemHostRegister", Role::Timed},
+        {"cuMemCreate", Role::Timed},
+        {"cuMemRelease", Role::Timed},
+        {"cuMemMap", Role::Timed},
+        {"cuMemUnmap", Role::Timed},
+        {"cuMemSetAccess", Role::Timed},
+        {"cuModuleLoad", Role::Timed},
+        {"cuLibraryLoad", Role::Timed},
     });
     for (const auto& [prefix, role] : byPrefix) {
         if (function.starts_with(prefix)) {
@@ -81,6 +96,16 @@ bool isCaptured(CUstream stream) {
     return openCaptures > 0 &&
            RAFTER_CUDA(cuStreamIsCapturing).raw(stream, &status) == CUDA_SUCCESS &&
            status != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
+/// 0 unless the stream is of a green context.
+int smCountOf(CUstream stream) {
+    CUgreenCtx green = nullptr;
+    CUdevResource sms{};
+    const bool isKnown =
+        hasGreenContexts && RAFTER_CUDA(cuStreamGetGreenCtx)(stream, &green) && green != nullptr &&
+        RAFTER_CUDA(cuGreenCtxGetDevResource)(green, &sms, CU_DEV_RESOURCE_TYPE_SM);
+    return isKnown ? static_cast<int>(sms.sm.smCount) : 0;
 }
 
 bool instantiatesForDevice(CUpti_CallbackId function, const void* parameters) {
@@ -116,6 +141,7 @@ std::unique_ptr<Session::Ticket> enter(Session& session, Role role, CUpti_Callba
         call.block = {config.blockDimX, config.blockDimY, config.blockDimZ};
         call.dynamicSharedBytes = config.sharedMemBytes;
         call.arguments = &arguments;
+        call.smCount = smCountOf(config.hStream);
     }
     return std::make_unique<Session::Ticket>(session.enter(call));
 }
@@ -130,6 +156,8 @@ void beforeCall(Session& session, CUpti_CallbackId function, const CUpti_Callbac
         ++openCaptures;
     } else if (role == Role::Start || role == Role::Stop) {
         session.setProfiling(role == Role::Start, data.context, deviceOf(data.context));
+    } else if (role == Role::MakeGreenContext) {
+        hasGreenContexts = true;
     } else if (role == Role::Peer) {
         session.log().notePeers();
     } else if (role == Role::Instantiate && instantiatesForDevice(function, data.functionParams)) {
@@ -159,16 +187,19 @@ void afterCall(Session& session, Role role, const CUpti_CallbackData& data) {
 void onDriverCall(CUpti_CallbackId function, const CUpti_CallbackData& data) {
     // The session stays the same from a call's entry to its exit, even if exit() begins meanwhile.
     static thread_local Session* session = nullptr;
+    static thread_local std::int64_t startNs = 0;
     if (data.callbackSite == CUPTI_API_ENTER) {
         if (callDepth++ == 0) {
             *data.correlationData = 0;
             session = activeSession();
             if (session != nullptr) {
                 beforeCall(*session, function, data);
+                startNs = session->nowNs();
             }
         }
     } else if (callDepth > 0) {
         if (callDepth == 1 && session != nullptr) {
+            session->addCall(data.functionName, data.correlationId, {startNs, session->nowNs()});
             afterCall(*session, roles[function], data);
         }
         --callDepth;

@@ -51,15 +51,20 @@ Handle handleFor(std::string text) {
         const_cast<char*>(texts.insert(std::move(text)).first->c_str()));
 }
 
-void opened(const std::string& name) {
+/// Opens a range through RangeTracker::push() or start().
+OpenRange openWith(auto how, const std::string& domain, const std::string& name) {
     if (auto* session = activeSession()) {
-        session->rangeOpened(name);
+        return session->openRange(
+            name, [&](std::int64_t nowNs) { return (openRanges().*how)(domain, name, nowNs); });
     }
+    // CUPTI's clock, once it starts, is the time of day too.
+    const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
+    return (openRanges().*how)(domain, name, now.count());
 }
 
-void closed(const std::optional<std::string>& name) {
-    if (auto* session = activeSession(); session != nullptr && name) {
-        session->rangeClosed(*name);
+void closed(const std::optional<OpenRange>& range) {
+    if (auto* session = activeSession(); session != nullptr && range) {
+        session->rangeClosed(*range);
     }
 }
 
@@ -70,22 +75,19 @@ std::string nameOf(nvtxDomainHandle_t domain) {
 
 template <typename Text>
 int pushIn(nvtxDomainHandle_t domain, Text text) {
-    const auto name = textOf(text);
-    opened(name);
-    return openRanges().push(nameOf(domain), name);
+    openWith(&RangeTracker::push, nameOf(domain), textOf(text));
+    return openRanges().depth() - 1;
 }
 
 int popIn(nvtxDomainHandle_t domain) {
-    const auto name = openRanges().pop(nameOf(domain));
-    closed(name);
-    return name ? openRanges().depth() : -1;
+    const auto range = openRanges().pop(nameOf(domain));
+    closed(range);
+    return range ? openRanges().depth() : -1;
 }
 
 template <typename Text>
 nvtxRangeId_t startIn(nvtxDomainHandle_t domain, Text text) {
-    const auto name = textOf(text);
-    opened(name);
-    return openRanges().start(nameOf(domain), name);
+    return openWith(&RangeTracker::start, nameOf(domain), textOf(text)).id;
 }
 
 void endIn(nvtxDomainHandle_t, nvtxRangeId_t id) {

@@ -7,6 +7,11 @@
 // format. Indices count the rows that this process has sent.
 namespace rafter::recorder {
 
+/// Ties a call's slice to the work that it started.
+constexpr std::uint64_t keyOf(std::uint32_t correlation) {
+    return std::uint64_t{correlation} + 1;
+}
+
 struct DeviceEvent {
     std::string uuid; ///< Tells GPUs apart across processes; never stored.
     Device device;
@@ -22,6 +27,8 @@ struct LaunchEvent {
     std::uint32_t range = none;
     std::uint32_t group = none;
     bool measured = false; ///< Whether counters were read on this very launch.
+    std::uint64_t callKey = 0;
+    int smCount = 0; ///< Of its green context; 0 for the whole GPU.
 };
 
 enum class CounterExtent : std::uint8_t { Nothing, Sampled, Some, All };
@@ -54,6 +61,10 @@ struct Batch {
     std::vector<records::StoredCode> code;
     std::vector<LaunchEvent> launches;
     std::vector<Transfer> transfers;
+    std::vector<records::TransferOrigin> transferOrigins; ///< One for each transfer.
+    std::vector<SliceLabel> sliceLabels;
+    /// A range comes twice under one key: with no duration when it opens, and again when it closes.
+    std::vector<records::StoredSlice> slices;
     std::vector<Warning> warnings;
     std::optional<Progress> progress;
     std::string failure; ///< Why the process cannot be recorded as asked.
@@ -65,7 +76,7 @@ auto fieldsOf(records::Is<DeviceEvent> auto& row) {
 }
 auto fieldsOf(records::Is<LaunchEvent> auto& row) {
     return std::tie(row.kernel, row.config, row.startNs, row.durationNs, row.stream, row.device,
-                    row.range, row.group, row.measured);
+                    row.range, row.group, row.measured, row.callKey, row.smCount);
 }
 auto fieldsOf(records::Is<CounterEvent> auto& row) {
     return std::tie(row.groups, row.names, row.values, row.extent);
@@ -75,8 +86,8 @@ auto fieldsOf(records::Is<Progress> auto& row) {
 }
 auto fieldsOf(records::Is<Batch> auto& row) {
     return std::tie(row.originNs, row.settings, row.devices, row.kernels, row.ranges, row.groups,
-                    row.counters, row.code, row.launches, row.transfers, row.warnings, row.progress,
-                    row.failure, row.last);
+                    row.counters, row.code, row.launches, row.transfers, row.transferOrigins,
+                    row.sliceLabels, row.slices, row.warnings, row.progress, row.failure, row.last);
 }
 
 } // namespace rafter::recorder

@@ -188,13 +188,15 @@ bool Counting::wantsWindow() {
         return false;
     }
     // The first look is taken with the GPU idle, so that the times of all launches so far are in.
-    const bool wanted =
-        (m_nextWindowLook == 0 || m_rotation.nextTurn()) &&
-        m_around.budget.allows(m_rotation.hasBegun() ? windowSeconds : firstWindowSeconds);
+    const bool wanted = m_nextWindowLook == 0 || (m_rotation.nextTurn() && affordsWindow());
     if (!wanted) {
         m_nextWindowLook = ledger.position() + launchesBetweenLooks;
     }
     return wanted;
+}
+
+bool Counting::affordsWindow() const {
+    return m_around.budget.allows(m_rotation.hasBegun() ? windowSeconds : firstWindowSeconds);
 }
 
 void Counting::startReplay(const Call& call, CallNote& note) {
@@ -239,7 +241,7 @@ void Counting::openWindow() {
             }
         }
     }
-    if (const auto turn = m_rotation.nextTurn()) {
+    if (const auto turn = m_rotation.nextTurn(); turn && affordsWindow()) {
         stopSampling();
         if (!m_rotation.hasBegun()) {
             m_access.release();

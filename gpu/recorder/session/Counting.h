@@ -48,6 +48,7 @@ private:
     Step chooseSampling(const CallNote& note);
     bool wantsReplay(const CallNote& note);
     bool wantsWindow();
+    bool affordsWindow() const;
     void startReplay(const Call& call, CallNote& note);
     void postCode(const Call& call, const CallNote& note);
     void openWindow();

@@ -29,6 +29,7 @@ struct Call {
     Dim3 block{};
     std::uint32_t dynamicSharedBytes = 0;
     const void* arguments = nullptr; ///< For Counters::launch().
+    int smCount = 0;                 ///< Of its green context; 0 for the whole GPU.
 };
 
 /// A kernel that has run. A start or an end of 0 means that it was not timed.
@@ -50,6 +51,8 @@ struct TransferRecord {
     std::uint64_t bytes = 0;
     std::uint64_t startNs = 0;
     std::uint64_t endNs = 0;
+    std::uint32_t stream = none;
+    std::optional<bool> isPageable;
 };
 
 enum class Replay : std::uint8_t {

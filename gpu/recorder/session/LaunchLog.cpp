@@ -26,13 +26,14 @@ double durationOf(const auto& record) {
 } // namespace
 
 CallNote LaunchLog::note(const Call& call, bool hidden) {
-    CallNote note{.kind = call.kind, .recorded = m_profiling && !hidden};
+    CallNote note{
+        .kind = call.kind, .recorded = m_profiling && !hidden, .correlation = call.correlation};
     note.range = note.recorded ? m_ranges.current() : none;
     if (call.kind == Call::Kind::Kernel) {
         const std::scoped_lock lock(m_mutex);
-        note.shape = shapeOf(
-            {call.device, kernelNamed(call.name), call.grid, call.block, call.dynamicSharedBytes},
-            call.function);
+        note.shape = shapeOf({call.device, kernelNamed(call.name), call.grid, call.block,
+                              call.dynamicSharedBytes, call.smCount},
+                             call.function);
         note.shape = m_poolsBuilds ? poolOf(note.shape) : note.shape;
         note.group = m_shapes[note.shape].group;
         note.recorded = note.recorded && passesFilter(m_shapes[note.shape]);
@@ -52,26 +53,32 @@ void LaunchLog::expect(std::uint32_t correlation, const CallNote& note) {
     if (note.kind != Call::Kind::Kernel || !note.recorded) {
         return;
     }
-    if (untracedAt == noTime) {
-        ++m_awaitedKernels;
-    } else {
-        post(note, untracedAt, missing);
-        kept.recorded = false;
-    }
+    kept.untracedAtNs = untracedAt;
+    m_awaitedKernels += untracedAt == noTime ? 1 : 0;
 }
 
-void LaunchLog::forget(std::uint32_t correlation) {
+void LaunchLog::settle(std::uint32_t correlation, bool succeeded) {
     const std::scoped_lock lock(m_mutex);
-    if (auto* note = findNote(correlation)) {
-        m_awaitedKernels -= note->kind == Call::Kind::Kernel && note->recorded ? 1 : 0;
-        note->recorded = false;
+    auto* note = findNote(correlation);
+    if (note == nullptr || !note->recorded || (succeeded && note->untracedAtNs == noTime)) {
+        return;
     }
+    if (succeeded) {
+        post(*note, note->untracedAtNs, missing);
+    } else if (note->kind == Call::Kind::Kernel && note->untracedAtNs == noTime) {
+        --m_awaitedKernels;
+    }
+    note->recorded = false;
 }
 
 void LaunchLog::add(const KernelRecord& record) {
     const std::scoped_lock lock(m_mutex);
     auto* const found = findNote(record.correlation);
     auto note = found != nullptr ? *found : CallNote{Call::Kind::Graph, m_profiling};
+    if (note.untracedAtNs != noTime) {
+        return;
+    }
+    note.correlation = record.correlation;
     const auto kernel = kernelNamed(record.name);
     const auto addRun = [&](std::uint32_t shape) {
         if (!note.measured && !std::isnan(durationOf(record))) {
@@ -133,7 +140,11 @@ void LaunchLog::add(const TransferRecord& record) {
                             .startNs = startOf(record),
                             .durationNs = durationOf(record),
                             .bytes = static_cast<double>(record.bytes)};
-    m_outbox.add([&](Batch& batch) { batch.transfers.push_back(transfer); });
+    m_outbox.add([&](Batch& batch) {
+        batch.transfers.push_back(transfer);
+        batch.transferOrigins.push_back(
+            {keyOf(record.correlation), 0, record.stream, record.isPageable});
+    });
 }
 
 void LaunchLog::addDropped(std::uint64_t count) {
@@ -350,7 +361,8 @@ void LaunchLog::post(const CallNote& note, std::int64_t startNs, double duration
     const auto range = sentRange(note.range);
     m_outbox.add([&](Batch& batch) {
         batch.launches.push_back({kernel, shape.config, startNs, durationNs, shape.stream, device,
-                                  range, note.group, note.measured});
+                                  range, note.group, note.measured, keyOf(note.correlation),
+                                  shape.key.smCount});
     });
 }
 

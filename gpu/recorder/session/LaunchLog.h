@@ -15,6 +15,8 @@ struct CallNote {
     Call::Kind kind = Call::Kind::Kernel;
     bool recorded = false;
     bool measured = false;
+    std::uint32_t correlation = 0;
+    std::int64_t untracedAtNs = noTime; ///< Set if the kernel will leave no record.
     std::uint32_t range = none;
     /// One kernel in one launch configuration on one GPU. Set for a kernel's call.
     std::uint32_t shape = none;
@@ -36,11 +38,11 @@ public:
     /// Applies the filters. A `hidden` call is never recorded.
     CallNote note(const Call& call, bool hidden);
 
-    /// Awaits the call's records. A kernel launched while tracing is paused gets none, so it is
-    /// posted at once, without a duration.
+    /// Awaits the call's records.
     void expect(std::uint32_t correlation, const CallNote& note);
-    /// For a call that failed.
-    void forget(std::uint32_t correlation);
+    /// When the call returns. A kernel launched while tracing is paused gets no record, so it is
+    /// posted now, without a duration.
+    void settle(std::uint32_t correlation, bool succeeded);
 
     void add(const KernelRecord& record);
     void add(const TransferRecord& record);
@@ -104,6 +106,7 @@ private:
         Dim3 grid{};
         Dim3 block{};
         std::uint32_t dynamicSharedBytes = 0;
+        int smCount = 0;
 
         auto operator<=>(const ShapeKey&) const = default;
     };

@@ -7,6 +7,21 @@
 
 namespace rafter::recorder {
 
+/// Numbers the threads in the order in which they first ask.
+std::uint64_t threadNumber();
+
+struct OpenRange {
+    std::uint64_t id = 0;
+    SliceKind kind = SliceKind::Range;
+    std::string domain; ///< Empty for the default one.
+    std::string name;
+    /// The name; or "domain:name", where a range of another domain has had that name before.
+    std::string label;
+    std::uint64_t thread = 0;
+    std::int64_t startNs = 0;
+    std::uint32_t node = none;
+};
+
 /// The NVTX ranges that are open on each thread, as nodes of one tree. Safe on any thread.
 class RangeTracker {
 public:
@@ -14,15 +29,18 @@ public:
     /// never pops still gives a file that can be opened.
     static constexpr std::size_t deepestLevel = 200;
 
-    /// The default domain's name is empty; a range of another is called "domain:name" in the tree.
-    /// Pushed ranges nest within their domain. Returns the depth that the range has on its thread.
-    int push(std::string_view domain, std::string_view name);
-    /// The name of the closed range; empty if none was open.
-    std::optional<std::string> pop(std::string_view domain);
+    /// Pushed ranges nest within their domain.
+    OpenRange push(std::string_view domain, std::string_view name, std::int64_t nowNs = 0);
+
+    /// Empty if none was open.
+    std::optional<OpenRange> pop(std::string_view domain);
 
     /// A started range belongs to the thread that starts it, and any thread may end it.
-    std::uint64_t start(std::string_view domain, std::string_view name);
-    std::optional<std::string> end(std::uint64_t id);
+    OpenRange start(std::string_view domain, std::string_view name, std::int64_t nowNs = 0);
+    std::optional<OpenRange> end(std::uint64_t id);
+
+    /// Of all threads.
+    std::vector<OpenRange> allOpen() const;
 
     /// How many ranges this thread has open.
     int depth() const;
@@ -39,27 +57,23 @@ public:
     std::mutex& mutex() { return m_mutex; }
 
 private:
-    struct Open {
-        std::string domain;
-        std::uint64_t id = 0; ///< 0 for a pushed range.
-        std::string name;
-        std::uint32_t node = none;
-    };
     struct Stack {
-        std::vector<Open> ranges; ///< Never empty.
+        std::vector<OpenRange> ranges; ///< Never empty.
         std::uint64_t changed = 0;
     };
     using Stacks = std::unordered_map<std::thread::id, Stack>;
 
-    int open(Open range);
-    std::string close(Stacks::iterator thread, std::size_t index);
+    OpenRange open(SliceKind kind, std::string_view domain, std::string_view name,
+                   std::int64_t nowNs);
+    OpenRange close(Stacks::iterator thread, std::size_t index);
     std::uint32_t borrowed() const;
     /// Gives a range of a stack its node, below that of the range before it.
-    void place(std::vector<Open>& ranges, std::size_t index);
+    void place(std::vector<OpenRange>& ranges, std::size_t index);
 
     mutable std::mutex m_mutex;
     Stacks m_stacks;
     std::vector<Range> m_nodes;
+    std::map<std::string, std::string, std::less<>> m_firstDomainOfName;
     std::map<std::pair<std::uint32_t, std::string>, std::uint32_t> m_children;
     std::uint64_t m_changes = 0;
 };

@@ -18,10 +18,12 @@ constexpr std::chrono::seconds exitPatience(1);
 Session::Session(Settings settings, LaunchFilter filter, std::filesystem::path folder, Gpu& gpu,
                  const RangeTracker& ranges, Outbox& outbox)
     : m_settings(std::move(settings)), m_folder(std::move(folder)), m_gpu(gpu), m_outbox(outbox),
-      m_log(gpu, ranges, std::move(filter), outbox), m_budget(m_settings, gpu, outbox),
-      m_steps(m_settings, gpu, m_log, outbox, m_budget), m_deliveriesLeft(mostDeliveriesAtOnce) {
+      m_ranges(ranges), m_host(outbox), m_log(gpu, ranges, std::move(filter), outbox),
+      m_budget(m_settings, gpu, m_host, outbox), m_steps(m_settings, gpu, m_log, outbox, m_budget),
+      m_deliveriesLeft(mostDeliveriesAtOnce) {
     m_log.setProfiling(m_settings.profileFromStart);
     m_outbox.add([&](Batch& batch) { batch.originNs = gpu.nowNs(); });
+    postOpenRanges();
 }
 
 Session::Ticket Session::enter(const Call& call) {
@@ -64,9 +66,7 @@ void Session::count(const Call& call, Counting& counting, Ticket& ticket) {
 }
 
 void Session::leave(Ticket ticket, bool succeeded) {
-    if (!succeeded) {
-        m_log.forget(ticket.correlation);
-    }
+    m_log.settle(ticket.correlation, succeeded);
     if (ticket.counting != nullptr) {
         ticket.counting->afterLaunch(ticket.note, succeeded);
     } else if (ticket.pass && !succeeded) {
@@ -83,6 +83,7 @@ void Session::leave(Ticket ticket, bool succeeded) {
 
 void Session::setProfiling(bool on, Context context, std::uint32_t device) {
     m_log.setProfiling(on);
+    postOpenRanges();
     if (!m_settings.metrics.needsCounters() || m_captures > 0) {
         return;
     }
@@ -102,15 +103,36 @@ void Session::pauseCounting() {
     }
 }
 
-void Session::rangeOpened(const std::string& name) {
+void Session::postOpenRanges() {
+    if (recordsHost()) {
+        for (const auto& range : m_ranges.allOpen()) {
+            m_host.open(range);
+        }
+    }
+}
+
+void Session::addCall(std::string_view function, std::uint32_t correlation, Interval time) {
+    if (recordsHost()) {
+        m_host.addCall(function, correlation, time);
+    }
+}
+
+OpenRange Session::openRange(const std::string& name,
+                             const std::function<OpenRange(std::int64_t)>& open) {
     if (!m_steps.hasFallenBack() && m_steps.isStep(name)) {
         const std::scoped_lock lock(m_steps.mutex());
         m_steps.beginStep(m_captures == 0);
     }
+    auto range = open(m_gpu.nowNs());
+    if (recordsHost()) {
+        m_host.open(range);
+    }
+    return range;
 }
 
-void Session::rangeClosed(const std::string& name) {
-    if (!m_steps.hasFallenBack() && m_steps.isStep(name)) {
+void Session::rangeClosed(const OpenRange& range) {
+    m_host.close(range, m_gpu.nowNs());
+    if (!m_steps.hasFallenBack() && m_steps.isStep(range.name)) {
         const std::scoped_lock lock(m_steps.mutex());
         m_steps.endStep();
     }

@@ -33,8 +33,15 @@ public:
     /// What cuProfilerStart and cuProfilerStop do.
     void setProfiling(bool on, Context context, std::uint32_t device);
 
-    void rangeOpened(const std::string& name);
-    void rangeClosed(const std::string& name);
+    /// For each call that launches, copies, waits or allocates. `time` leaves out the recorder's
+    /// own.
+    void addCall(std::string_view function, std::uint32_t correlation, Interval time);
+    std::int64_t nowNs() { return m_gpu.nowNs(); }
+
+    /// `open` puts the range into the tracker, at the time that it is given.
+    OpenRange openRange(const std::string& name,
+                        const std::function<OpenRange(std::int64_t)>& open);
+    void rangeClosed(const OpenRange& range);
 
     /// Nothing is measured during a capture, because waiting for the GPU would break it.
     void captureBegins();
@@ -54,12 +61,16 @@ private:
     std::vector<Counting*> allCountings();
     void count(const Call& call, Counting& counting, Ticket& ticket);
     void pauseCounting();
+    void postOpenRanges();
+    bool recordsHost() const { return m_log.isProfiling() && !m_steps.hidesCalls(); }
     void deliver();
 
     const Settings m_settings;
     const std::filesystem::path m_folder;
     Gpu& m_gpu;
     Outbox& m_outbox;
+    const RangeTracker& m_ranges;
+    HostLog m_host;
     LaunchLog m_log;
     TimeBudget m_budget;
     StepReplay m_steps;

@@ -9,8 +9,8 @@ namespace rafter::recorder {
 /// Reads counters while the program repeats a range by itself, one pass in each repetition.
 ///
 /// It traces repetitions until enough in a row launch the same kernels, and holds each later one
-/// to that list. The caller holds mutex() for every function but hasFallenBack() and isStep(),
-/// and takes it before any context's gate.
+/// to that list. The caller holds mutex() for every function but hasFallenBack(), hidesCalls() and
+/// isStep(), and takes it before any context's gate.
 class StepReplay {
 public:
     StepReplay(const Settings& settings, Gpu& gpu, LaunchLog& log, Outbox& outbox,
@@ -72,7 +72,7 @@ private:
     bool m_counts = false; ///< Whether the open repetition takes part.
     Repetition m_current;
     Repetition m_expected;
-    std::uint64_t m_repetitions = 0;
+    std::atomic<std::uint64_t> m_repetitions = 0;
     std::uint64_t m_equalInARow = 0;
     int m_changes = 0;
     int m_attempts = 0;

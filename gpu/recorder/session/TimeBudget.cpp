@@ -8,11 +8,13 @@ namespace {
 
 constexpr double defaultBudgetSeconds = 30;
 constexpr double defaultShareOfRun = 0.1;
+constexpr std::int64_t shortestShownNs = 2'000'000;
 
 } // namespace
 
-TimeBudget::TimeBudget(const Settings& settings, Gpu& gpu, Outbox& outbox)
-    : m_limitSeconds(settings.budgetSeconds), m_gpu(gpu), m_outbox(outbox), m_startNs(gpu.nowNs()) {
+TimeBudget::TimeBudget(const Settings& settings, Gpu& gpu, HostLog& host, Outbox& outbox)
+    : m_limitSeconds(settings.budgetSeconds), m_gpu(gpu), m_host(host), m_outbox(outbox),
+      m_startNs(gpu.nowNs()) {
     if (!m_limitSeconds && settings.replaysEverything()) {
         m_limitSeconds = std::numeric_limits<double>::infinity();
     }
@@ -38,6 +40,9 @@ bool TimeBudget::allows(double seconds) {
 double TimeBudget::spendSince(std::int64_t startNs) {
     const auto spentNs = m_gpu.nowNs() - startNs;
     m_spentNs += spentNs;
+    if (spentNs > shortestShownNs) {
+        m_host.addOverhead({startNs, startNs + spentNs});
+    }
     return static_cast<double>(spentNs) / 1e9;
 }
 

@@ -2,6 +2,7 @@
 
 #include "gpu/recorder/link/RecordSettings.h"
 #include "gpu/recorder/session/Gpu.h"
+#include "gpu/recorder/session/HostLog.h"
 #include "gpu/recorder/session/Outbox.h"
 
 #include <atomic>
@@ -24,7 +25,7 @@ public:
         std::int64_t m_startNs;
     };
 
-    TimeBudget(const Settings& settings, Gpu& gpu, Outbox& outbox);
+    TimeBudget(const Settings& settings, Gpu& gpu, HostLog& host, Outbox& outbox);
 
     /// Without --budget it grows as the program runs, so that a long start cannot use it all up.
     double limitSeconds() const;
@@ -32,12 +33,13 @@ public:
     /// Whether `seconds` more would fit. The first refusal warns.
     bool allows(double seconds);
 
-    /// Returns the seconds that it charged.
+    /// Also shows the time in the timeline. Returns the seconds that it charged.
     double spendSince(std::int64_t startNs);
 
 private:
     std::optional<double> m_limitSeconds;
     Gpu& m_gpu;
+    HostLog& m_host;
     Outbox& m_outbox;
     std::int64_t m_startNs;
     std::atomic<std::int64_t> m_spentNs = 0;

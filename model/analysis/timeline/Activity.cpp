@@ -108,16 +108,17 @@ const Blame* Activity::worst(IdleCause cause) const {
 
 std::optional<Activity> activityOf(const Profile& profile, const Scope& scope) {
     const auto& launches = profile.launches;
-    const auto timing = profile.capture.timing();
-    if ((launches.empty() && profile.timeline.graphRuns.empty()) || timing == Timing::Replayed ||
-        timing == Timing::Mixed || profile.has(Caveat::Filtered) ||
+    const auto undisturbed = profile.capture.undisturbed();
+    if ((launches.empty() && profile.timeline.graphRuns.empty()) || !undisturbed ||
+        profile.has(Caveat::Filtered) ||
         2 * std::ranges::count(launches.startNs, noTime) > std::ssize(launches.startNs)) {
         return std::nullopt;
     }
     Activity activity;
     IdleLedger ledger(profile, activity);
-    const auto window =
-        scope.window.value_or(Interval{-Interval::furthestNs, Interval::furthestNs});
+    const auto asked = scope.window.value_or(*undisturbed);
+    const Interval window{std::max(asked.startNs, undisturbed->startNs),
+                          std::min(asked.endNs, undisturbed->endNs)};
     for (std::uint16_t device = 0; const auto& work : workByDevice(profile)) {
         activity.byDevice.push_back(scope.holds(profile, device)
                                         ? sweep(profile, device, work, window, ledger)

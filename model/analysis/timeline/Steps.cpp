@@ -62,6 +62,14 @@ void addGpu(const Profile& profile, const StepIndex& index, const std::vector<Wo
             part.cover(level, time);
         }
     }
+    // A step that counting has slowed keeps its launches, but says nothing of how long one takes.
+    const auto undisturbed = profile.capture.undisturbed();
+    for (auto& part : parts) {
+        if (!undisturbed || part.gpu.startNs < undisturbed->startNs ||
+            part.gpu.endNs > undisturbed->endNs) {
+            part.gpu = {};
+        }
+    }
     for (std::size_t number = 0; number < steps.size(); ++number) {
         const auto& part = parts[number];
         auto& step = steps[number];

@@ -64,4 +64,10 @@ bool isNamedLikeStep(std::string_view name) {
             !words.hasAny("optim scheduler scaler norm =load =next =get"));
 }
 
+bool isLibraryDomain(std::string_view domain) {
+    return text::isOneOf(domain, {"NCCL", "CCCL", "cuBLAS", "cuDNN", "cuFFT", "cuSPARSE",
+                                  "cuSOLVER", "cuTENSOR", "MPI", "UCX", "NVSHMEM", "TensorRT",
+                                  "libcudf", "librmm", "DALI"});
+}
+
 } // namespace rafter

@@ -47,6 +47,9 @@ constexpr bool isOperator(SliceKind kind) {
     return kind == SliceKind::Operator || kind == SliceKind::Backward;
 }
 
+/// Whether an NVTX domain is that of a library. People name domains too, but seldom after one.
+bool isLibraryDomain(std::string_view domain);
+
 /// What the slices of one name share.
 struct SliceLabel {
     SliceKind kind = SliceKind::Range;

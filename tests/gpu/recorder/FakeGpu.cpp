@@ -283,7 +283,8 @@ void FakeGpu::execute(const Call& call, bool inGraph) {
 void FakeGpu::copy(const Call& call, std::uint64_t bytes) {
     const std::scoped_lock lock(m_mutex);
     m_transfers.push_back({call.correlation, call.device, TransferKind::HostToDevice, bytes,
-                           m_clockNs, m_clockNs + 500});
+                           m_clockNs, m_clockNs + 500, 7, true});
+    m_clockNs += 1000;
 }
 
 DeviceEvent FakeGpu::describe(std::uint32_t device) {

@@ -41,14 +41,16 @@ public:
     void run(const std::string& word) {
         const auto rest = word.substr(word.find('=') + 1);
         if (word.starts_with("push=")) {
-            m_session.rangeOpened(rest);
-            m_ranges.push("", rest);
+            m_session.openRange(rest,
+                                [&](std::int64_t nowNs) { return m_ranges.push("", rest, nowNs); });
         } else if (word == "pop") {
             m_session.rangeClosed(m_ranges.pop("").value());
         } else if (word == "start" || word == "stop") {
             m_session.setProfiling(word == "start", context(), m_device);
         } else if (word.starts_with("gigabytes=")) {
             m_gpu.usedBytes = 1e9 * std::stod(rest);
+        } else if (word.starts_with("sms=")) {
+            m_smCount = std::stoi(rest);
         } else if (word.starts_with("wait=")) {
             m_gpu.wait(std::stod(rest));
             m_session.tick();
@@ -116,13 +118,23 @@ private:
     }
 
     Context context() { return &m_contexts.at(m_device); }
-    Call newCall(Call::Kind kind) { return {kind, ++m_correlation, context(), m_device}; }
+    Call newCall(Call::Kind kind) {
+        return {.kind = kind,
+                .correlation = ++m_correlation,
+                .context = context(),
+                .device = m_device,
+                .smCount = m_smCount};
+    }
 
     void call(const Call& made, bool succeeds, const std::function<void(const Call&)>& effect) {
         auto ticket = m_session.enter(made);
+        const auto startNs = m_gpu.nowNs();
         if (succeeds) {
             effect(made);
         }
+        constexpr std::array functions{"cuLaunchKernel", "cuGraphLaunch", "cuMemcpyHtoDAsync"};
+        m_session.addCall(functions.at(static_cast<std::size_t>(made.kind)), made.correlation,
+                          {startNs, startNs + 100});
         m_session.leave(std::move(ticket), succeeds);
     }
 
@@ -174,6 +186,7 @@ private:
     std::array<char, 2> m_contexts{};
     std::uint32_t m_device = 0;
     std::uint32_t m_correlation = 0;
+    int m_smCount = 0;
     int m_launches = 0;
     int m_status = 0;
 };

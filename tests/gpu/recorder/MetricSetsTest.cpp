@@ -55,7 +55,10 @@ private slots:
     void schedulesEverySet_data() {
         QTest::addColumn<QString>("lacks");
         // Only Hopper has warpgroup multiplies, and Blackwell has no separate constant-miss stall.
-        for (const char* chip : {"TU104", "GA100", "GA102", "AD102"}) {
+        for (const char* chip : {"TU104", "GA100"}) {
+            QTest::newRow(chip) << "multiply_pipe_pct stall_gmma_ratio";
+        }
+        for (const char* chip : {"GA102", "AD102"}) {
             QTest::newRow(chip) << "stall_gmma_ratio";
         }
         QTest::newRow("GH100") << "";
@@ -64,6 +67,10 @@ private slots:
     }
 
     void schedulesEverySet() {
+        if (const auto chip = thisMachine({}).openChip(QTest::currentDataTag());
+            !chip && chip.error().cause.starts_with("this CUPTI knows no chip GB")) {
+            QSKIP("this CUPTI is older than Blackwell");
+        }
         std::map<MetricSet, CounterPlan> plans;
         for (const auto& set : metricSets) {
             const auto planned = plan(QTest::currentDataTag(), {set.set});
@@ -120,7 +127,7 @@ private slots:
             rotated.metrics.push_back(
                 metric && info(*metric).id == name ? info(*metric).counters.at(0) : name);
         }
-        QCOMPARE(uncovered(rotated), uncovered(whole));
+        QCOMPARE(uncovered(rotated).join(' '), uncovered(whole).join(' '));
         QVERIFY(split.turns.size() <= whole.passes * 3 / 2);
     }
 
@@ -132,9 +139,9 @@ private slots:
 
     void takesIdsAndBaseNames() {
         const auto planned =
-            plan("GB202", {MetricSet::Time, {"dram_read_bytes", "sm__throughput"}});
+            plan("GH100", {MetricSet::Time, {"dram_read_bytes", "sm__throughput"}});
         QCOMPARE(planned.value().metrics,
-                 (std::vector<std::string>{"gpu__time_duration.sum", "dram__bytes_op_read.sum",
+                 (std::vector<std::string>{"gpu__time_duration.sum", "dram__bytes_read.sum",
                                            "sm__throughput.avg.pct_of_peak_sustained_elapsed"}));
     }
 

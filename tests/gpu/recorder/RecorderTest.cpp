@@ -3,6 +3,7 @@
 #include "gpu/recorder/link/Compatibility.h"
 #include "gpu/recorder/session/RangeTracker.h"
 #include "model/analysis/metrics/CounterReader.h"
+#include "model/analysis/timeline/Activity.h"
 #include "model/profile/records/ProfileReader.h"
 #include "tests/gpu/recorder/FakeChip.h"
 #include "tests/support/TestFiles.h"
@@ -181,7 +182,7 @@ private slots:
             times(7, "a:2 b:4"),
             times(3, "a:2/2 b:4/4") + "a:2/2 b:4/4* a:2/2* b:4/4* a:2/2* b:4/4 a:2/2 b:4/4");
         row("a kernel has the turns that it got", rotate, times(4, "a:2"),
-            times(3, "a:2/-1") + "a:2/-1*");
+            times(3, "a:2/2") + "a:2/2*");
         row("rotation leaves a lone launch alone", rotate, "a:2", "a:2");
         row("a graph closes the window", rotate, times(4, "a:2") + "graph=g:1 a:2 a:2",
             times(3, "a:2/2") + "a:2/2* g:1 a:2/2* a:2/2", "graph_kernels");
@@ -190,14 +191,14 @@ private slots:
         row("a failed launch in a window", rotate, times(4, "a:2") + "refused=a:2 a:2 a:2",
             times(3, "a:2/2") + times(2, "a:2/2*") + "a:2/2");
         row("unlike launches", rotate, times(4, "a:2") + "a:40",
-            times(3, "a:2/40") + times(2, "a:2/40*"), "unlike_launches");
+            times(3, "a:2/2") + times(2, "a:2/2*"), "unlike_launches");
         row("sampling", "--method sample", "a:20 graph=g:30 nccl:10 short:1",
             "a:20~ g:30~ nccl:10~ short:1");
         row("a later kernel gets a later burst", "--method sample",
             "a:20 wait=1 b:90 sync wait=1 wait=1 b:90", "a:20~ b:90~ b:90~");
         row("a full GPU is sampled, not replayed", "", "gigabytes=50 a:20 b:30", "a:20~ b:30~");
         row("a full GPU's loop is rotated", "", "gigabytes=50 " + times(6, "a:20"),
-            times(3, "a:20~/20") + times(2, "a:20~/20*") + "a:20~/20");
+            times(3, "a:20/20") + times(2, "a:20/20*") + "a:20/20");
         row("auto samples a graph and replays the rest", "", "graph=g:30 a:2", "g:30~ a:3/2*",
             "graph_kernels");
         row("nothing is replayed or rotated among peers", "",
@@ -262,8 +263,30 @@ private slots:
         QCOMPARE(profile.capture.setting("timing"), "traced");
     }
 
+    void keepsTheHostsSide() {
+        const auto attempt =
+            record("--set time", "push=s a:2 copy=64 pop sms=16 push=open a:2 sync crash");
+        const auto& profile = attempt.profile.value();
+        const auto& timeline = profile.timeline;
+        QCOMPARE(timeline.label(profile.launches.call[1]).name, "cuLaunchKernel");
+        QCOMPARE(timeline.time(profile.launches.call[1]).durationNs(), 100.0);
+        QCOMPARE(timeline.label(profile.transfers.at(0).call).role, CallRole::Copy);
+        QCOMPARE(profile.transfers[0].isPageable, true);
+        QCOMPARE(profile.rangePath(profile.launches.range[0]), "s");
+        QCOMPARE(profile.rangePath(profile.launches.range[1]), "open");
+        QCOMPARE(profile.deviceFor(0).smCount, 132);
+        QCOMPARE(profile.deviceFor(1).smCount, 16);
+    }
+
+    void takesIdleTimeFromTheUndisturbedStretch() {
+        const auto attempt = record("", "a:2 " + times(30, "a:2") + "b:2 b:2");
+        // Thirty launches, a millisecond apart, lie between the two replays.
+        QCOMPARE(activityOf(attempt.profile.value()).value().spanNs, 29e6);
+        QVERIFY(!activityOf(record("", "a:2 a:2").profile.value()));
+    }
+
     void saysWhatShareHasWhichCounters() {
-        const auto attempt = record("", "graph=g:30 a:10 a:10 graph=h:2");
+        const auto attempt = record("", "graph=g:30,h:2 a:10 a:10");
         QVERIFY2(attempt.messages.endsWith(
                      "38 % of the GPU time has all counters, 58 % sampled estimates, "
                      "4 % times only. Running without CUDA graphs would get the rest.\n"),
@@ -464,11 +487,12 @@ private slots:
     void rangesThatAreNeverPoppedStayShallow() {
         RangeTracker ranges;
         for (int step = 0; step < 5000; ++step) {
-            QCOMPARE(ranges.push("", "step " + std::to_string(step)), step);
+            ranges.push("", "step " + std::to_string(step));
         }
         QCOMPARE(ranges.nodesFrom(0).size(), 200U);
         QCOMPARE(ranges.current(), 199U);
-        QCOMPARE(ranges.pop(""), "step 4999");
+        QCOMPARE(ranges.depth(), 5000);
+        QCOMPARE(ranges.pop("").value().name, "step 4999");
     }
 
     void aLibrarysRangeStaysOnItsThread() {
@@ -487,7 +511,7 @@ private slots:
             inside = path();
         }).join();
         QCOMPARE(outside, "step");
-        QCOMPARE(inside, "step/NCCL:all_reduce");
+        QCOMPARE(inside, "step/all_reduce");
     }
 
     void rangesMayOverlap() {
@@ -495,14 +519,14 @@ private slots:
         const auto path = [&] {
             return Profile{.ranges = ranges.nodesFrom(0)}.rangePath(ranges.current());
         };
-        const auto outer = ranges.start("", "outer");
+        const auto outer = ranges.start("", "outer").id;
         ranges.push("", "a");
-        ranges.push("lib", "b");
-        QCOMPARE(path(), "outer/a/lib:b");
-        QCOMPARE(ranges.pop(""), "a");
-        QCOMPARE(path(), "outer/lib:b");
+        ranges.push("lib", "a");
+        QCOMPARE(path(), "outer/a/lib:a");
+        QCOMPARE(ranges.pop("").value().name, "a");
+        QCOMPARE(path(), "outer/lib:a");
         std::thread([&] { ranges.end(outer); }).join();
-        QCOMPARE(path(), "lib:b");
+        QCOMPARE(path(), "lib:a");
         QVERIFY(!ranges.pop(""));
     }
 };

@@ -99,12 +99,9 @@ private:
             event.key = keyOf(json::toInteger(number.substr(0, number.find(','))));
             event.label = host.label(operatorKindOf(bare), bare);
         } else if (!bare.empty()) {
-            // People name domains too, but seldom after a library.
-            const bool isLibrarys =
-                domain != nullptr && !isNamedLikeStep(bare) &&
-                text::isOneOf(*domain, {"", "NCCL", "CCCL", "cuBLAS", "cuDNN", "cuFFT", "cuSPARSE",
-                                        "cuSOLVER", "cuTENSOR", "MPI", "UCX", "NVSHMEM", "TensorRT",
-                                        "libcudf", "librmm", "DALI"});
+
+            const bool isLibrarys = domain != nullptr && !isNamedLikeStep(bare) &&
+                                    (domain->empty() || isLibraryDomain(*domain));
             const auto kind = isShared     ? SliceKind::SharedRange
                               : isLibrarys ? SliceKind::LibraryRange
                                            : rangeKindOf(bare);
