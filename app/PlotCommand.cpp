@@ -182,7 +182,7 @@ Result<ChartInput> readChartOptions(const PlotArguments& arguments) {
     const auto by = groupByFromId(arguments.by).value_or(GroupBy::Kernel);
     if (arguments.chart == "breakdown" && !arguments.by.empty() && isOfKernels(by)) {
         return fail("breakdown cannot be drawn by " + arguments.by,
-                    "It takes --by category, range or operator.");
+                    "It takes --by category, range, operator, module, function, shape or step.");
     }
     const auto level = memoryLevelFromId(arguments.level).value_or(MemoryLevel::Dram);
     return ChartInput{
@@ -195,7 +195,8 @@ Result<ChartInput> readChartOptions(const PlotArguments& arguments) {
                     .breakdown = breakdownFor(by),
                     .scatterX = arguments.x,
                     .scatterY = arguments.y},
-        .edits = *edits};
+        .edits = *edits,
+        .filter = arguments.filter.value()};
 }
 
 Result<ChartInput> addRun(ChartInput input, const PlotArguments& arguments) {

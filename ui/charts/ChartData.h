@@ -23,6 +23,7 @@ struct ChartItem {
     std::string label;                      ///< Empty to leave it without one.
     std::vector<std::uint32_t> entries;     ///< In a comparison, of its `other` run.
     std::vector<std::uint32_t> baseEntries; ///< Of a comparison's `base` run.
+    std::optional<std::uint32_t> rank;      ///< If it stands for one; it then has no entries.
 };
 
 struct Axis {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/Filter.h"
 #include "model/analysis/Roofline.h"
 #include "model/analysis/compare/Comparison.h"
 
@@ -52,6 +53,7 @@ struct ChartInput {
     std::optional<std::size_t> top; ///< How many kernels; empty for what suits each chart.
     ChartOptions options;
     FigureEdits edits;
+    Filter filter; ///< The one that the entries or the comparison have passed.
 };
 
 } // namespace rafter

@@ -146,10 +146,11 @@ void Workspace::connectCharts() {
         // A run that lacks the remembered chart opens with another, which is not the user's choice.
         const QScopedValueRollback remembered(m_layout.chart);
         const auto& query = listing ? listing->query : m_state->query();
-        m_charts->setOrigin({m_chartedSources, query.filter, query.pairs});
-        m_charts->setInput(
-            listing ? ChartInput{listing->query.run, listing->entries, by, listing->comparison}
-                    : ChartInput{m_state->query().run});
+        m_charts->setOrigin({m_chartedSources, query.pairs});
+        auto input = listing ? ChartInput{query.run, listing->entries, by, listing->comparison}
+                             : ChartInput{query.run};
+        input.filter = query.filter;
+        m_charts->setInput(std::move(input));
         if (std::exchange(m_breakdown, breakdownFor(by)) != breakdownFor(by)) {
             auto options = m_charts->options();
             options.breakdown = m_breakdown;
@@ -162,6 +163,11 @@ void Workspace::connectCharts() {
     });
     connect(m_charts, &ChartPanel::picked, this, [this](const ChartPick& pick) {
         m_state->selectLaunches({pick.entries, pick.baseEntries, {}}, pick.extend);
+    });
+    connect(m_charts, &ChartPanel::rankPicked, this, [this](std::optional<std::uint32_t> rank) {
+        auto filter = m_state->choices().filter;
+        filter.rank = rank;
+        m_state->setFilter(filter);
     });
     connect(m_charts, &ChartPanel::currentChartChanged, this,
             [this](const QString& id) { m_layout.chart = id; });

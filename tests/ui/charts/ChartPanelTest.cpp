@@ -83,6 +83,9 @@ private slots:
         QVERIFY(opens(namedInput("compared")));
         auto& tabs = child<QTabBar>();
         for (const auto* chart : allCharts()) {
+            if (chart->unavailable(namedInput("compared"))) {
+                continue;
+            }
             m_panel->setCurrentChart(QString::fromStdString(std::string(chart->id())));
             QVERIFY(settles());
             QCOMPARE(m_panel->chartData().id, chart->id());

@@ -92,24 +92,27 @@ std::optional<PlacedLabel> placeAlong(const PlacedGuide& guide, const std::strin
 
 std::optional<PlacedLabel> labelGuide(const PlacedGuide& guide, const QRectF& bounds,
                                       const QFont& font, LabelPlacer& placer) {
-    for (const auto& words : {guide.guide->label, guide.guide->shortLabel}) {
+    for (const bool whole : {true, false}) {
+        const auto& words = whole ? guide.guide->label : guide.guide->shortLabel;
+        if (words.empty() || guide.lines.empty()) {
+            continue;
+        }
         for (const double mostCost : {0.0, guideDetour - 1}) {
             if (auto label = placeAlong(guide, words, mostCost, bounds, font, placer)) {
                 return label;
             }
         }
+        // The line is too short or too crowded, so the label goes by its start.
+        const auto text = whole ? QString::fromStdString(words)
+                                : fitText(font, QString::fromStdString(words), bounds.width() - 4,
+                                          Qt::ElideRight);
+        if (const auto place =
+                placer.place({textWidth(font, text) + 2, lineHeight(font)},
+                             {guide.lines.back().p1(), 2}, bounds, whole ? 10 : farPixels)) {
+            return PlacedLabel{text, place->box, 0, place->leader, {}, guide.guide->colour};
+        }
     }
-    if (guide.lines.empty() || guide.guide->shortLabel.empty()) {
-        return std::nullopt;
-    }
-    // The line is too short or too crowded, so the label goes near its start.
-    const auto text = fitText(font, QString::fromStdString(guide.guide->shortLabel),
-                              bounds.width() - 4, Qt::ElideRight);
-    const auto place = placer.place({textWidth(font, text) + 2, lineHeight(font)},
-                                    {guide.lines.back().p1(), 2}, bounds, farPixels);
-    return place ? std::optional(
-                       PlacedLabel{text, place->box, 0, place->leader, {}, guide.guide->colour})
-                 : std::nullopt;
+    return std::nullopt;
 }
 
 LabelPlacer obstaclesOf(const PlacedMarks& marks) {
@@ -165,7 +168,8 @@ std::optional<PlacedLabel> labelBubble(const PlacedBubble& placed, const std::st
             continue;
         }
         const QSizeF size(textWidth(font, text) + 2, lineHeight(font));
-        if (const auto place = placer.place(size, placed.disc, bounds, mostPixels)) {
+        if (const auto place = placer.place(size, placed.disc, bounds,
+                                            size.width() > 1.3 * usual ? nearPixels : mostPixels)) {
             return PlacedLabel{text, place->box, 0, place->leader, placed.bubble->item};
         }
     }

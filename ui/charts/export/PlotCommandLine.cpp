@@ -43,7 +43,7 @@ std::string wholePath(const std::filesystem::path& path) {
     return path.empty() ? "" : std::filesystem::absolute(path, error).string();
 }
 
-void addOrigin(const ChartOrigin& origin, CommandWords& words) {
+void addOrigin(const ChartOrigin& origin, const Filter& filter, CommandWords& words) {
     for (const auto& source : origin.sources) {
         words.add(wholePath(source.path));
     }
@@ -55,8 +55,10 @@ void addOrigin(const ChartOrigin& origin, CommandWords& words) {
     words.addIf(source.reading.decimalMark != DecimalMark::Detect, "--decimal",
                 source.reading.decimalMark == DecimalMark::Point ? "point" : "comma");
     words.addUnlessEmpty("--step", source.stepPattern);
-    const auto& filter = origin.filter;
+
     words.addUnlessEmpty("--kernel", filter.kernelRegex);
+    words.addUnlessEmpty("--exclude", filter.excludeRegex);
+    words.addIf(filter.rank.has_value(), "--rank", std::to_string(filter.rank.value_or(0)));
     words.addUnlessEmpty("--range", filter.range);
     words.addUnlessEmpty("--operator", filter.op);
     words.addUnlessEmpty("--category", filter.category ? categoryId(*filter.category) : "");
@@ -130,7 +132,7 @@ Result<std::string> plotCommandLine(const PlotRequest& request) {
         return fail("the file of the measured ceilings is not known", "Choose it under Peaks.");
     }
     CommandWords words;
-    addOrigin(origin, words);
+    addOrigin(origin, request.input.filter, words);
     addChoices(request.chart, request.input, words);
     addEdits(request.input.edits, words);
     addImage(request.image, request.preset, words);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/analysis/Filter.h"
 #include "model/source/RunSource.h"
 #include "ui/charts/ChartInput.h"
 #include "ui/charts/export/ChartExport.h"
@@ -10,7 +9,7 @@ namespace rafter {
 /// How a chart's input was made from files.
 struct ChartOrigin {
     std::vector<RunSource> sources; ///< The baseline first.
-    Filter filter;
+
     KernelPairs pairs;
     std::filesystem::path ceilingsFile;
 };

@@ -39,7 +39,7 @@ std::size_t rowsWanted(const ChartInput& input, std::size_t linesPerRow) {
 }
 
 Subjects barSubjects(const ChartInput& input, GroupBy by) {
-    return collectSubjects(input, by, rowsWanted(input, input.comparison ? 2 : 1), Rest::Merge);
+    return collectSubjects(input, {by, rowsWanted(input, input.comparison ? 2 : 1)});
 }
 
 void fillBars(const Subjects& subjects, const ChartFields& fields, BarPlot plot,

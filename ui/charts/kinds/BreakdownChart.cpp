@@ -52,15 +52,7 @@ std::optional<Unavailable> lacksForBreakdown(const ChartInput& input) {
     if (noRun([](const Run* run) { return run->durationNs().has_value(); })) {
         return Unavailable{"the profile has no kernel durations"};
     }
-    if (input.options.breakdown == GroupBy::Range &&
-        noRun([](const Run* run) { return !run->profile().ranges.empty(); })) {
-        return Unavailable{"the profile ties no kernel to an NVTX range"};
-    }
-    if (input.options.breakdown == GroupBy::Operator &&
-        noRun([](const Run* run) { return !run->profile().operators.empty(); })) {
-        return Unavailable{"the profile names no operators; a PyTorch trace would"};
-    }
-    return std::nullopt;
+    return requireGrouping(input, input.options.breakdown);
 }
 
 void fillBreakdown(const ChartInput& input, ChartData& data) {

@@ -11,8 +11,13 @@ namespace {
 
 constexpr std::size_t defaultBubbles = 150;
 constexpr std::size_t mostBubbles = 5000;
+constexpr double slightestShare = 0.001;
 /// For all bubbles, where no run has an occupancy to colour them by.
 constexpr QRgb plainBlue = 0x2D708E;
+
+std::size_t bubblesWanted(const ChartInput& input) {
+    return std::min(input.top.value_or(defaultBubbles), mostBubbles);
+}
 
 std::optional<Metric> colourMetric(const Subjects& subjects) {
     for (const auto metric : {Metric::OccupancyPct, Metric::TheoreticalOccupancyPct}) {
@@ -68,8 +73,28 @@ std::string remarkOn(const Subject& subject, std::size_t side) {
 } // namespace
 
 Subjects bubbleSubjects(const ChartInput& input) {
-    return collectSubjects(input, input.by,
-                           std::min(input.top.value_or(defaultBubbles), mostBubbles), Rest::Omit);
+    return collectSubjects(input, {input.by, bubblesWanted(input), Rest::Omit});
+}
+
+Subjects modelledSubjects(const ChartInput& input) {
+    const auto by =
+        isOfKernels(input.by) || input.by == GroupBy::Category ? GroupBy::Shape : input.by;
+    auto subjects =
+        collectSubjects(input, {by, bubblesWanted(input), Rest::Omit, Ranking::Longest, true});
+    std::vector<double> totalsNs;
+    for (const auto& entries : entriesByRun(input)) {
+        totalsNs.push_back(
+            totalDurationNs(subjects.runs[totalsNs.size()]->profile(), entries).value_or(0));
+    }
+    // An operator on a few numbers would stretch the axes by several powers of ten.
+    subjects.restCount += std::erase_if(subjects.list, [&](const Subject& subject) {
+        return !input.top &&
+               std::ranges::all_of(subject.sides, [&](const std::optional<Side>& side) {
+                   return !side || side->summary.durationNs <
+                                       totalsNs.at(&side - subject.sides.data()) * slightestShare;
+               });
+    });
+    return subjects;
 }
 
 std::optional<Bubble> bubbleAt(double x, double y) {

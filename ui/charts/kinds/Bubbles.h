@@ -6,6 +6,9 @@
 namespace rafter {
 
 Subjects bubbleSubjects(const ChartInput& input);
+/// With their work from shapes. Where the input's grouping would split an operator's call, by
+/// shape.
+Subjects modelledSubjects(const ChartInput& input);
 
 /// A side's bubble with its place and tie, or none if it lacks the values. Without a colour, it
 /// gets that of its occupancy.

@@ -69,7 +69,7 @@ std::optional<Unavailable> lacksForChanges(const ChartInput& input) {
 
 void fillChanges(const ChartInput& input, ChartData& data) {
     const auto subjects =
-        collectSubjects(input, input.by, rowsWanted(input, 1), Rest::Merge, Ranking::MostChanged);
+        collectSubjects(input, {input.by, rowsWanted(input, 1), Rest::Merge, Ranking::MostChanged});
     const double endNs = scaleEndNs(subjects);
     const auto unit = displayUnit(Unit::Nanoseconds, endNs);
     BarPlot plot{

@@ -18,6 +18,7 @@ extern const Chart cacheChart;
 extern const Chart registersChart;
 extern const Chart scatterChart;
 extern const Chart changesChart;
+extern const Chart ranksChart;
 
 namespace {
 
@@ -37,8 +38,9 @@ void applyEdits(const FigureEdits& edits, ChartData& data) {
 
 std::span<const Chart* const> allCharts() {
     static const std::array charts{
-        &rooflineChart,  &changesChart,      &utilizationChart, &stallsChart,    &occupancyChart,
-        &breakdownChart, &speedOfLightChart, &cacheChart,       &registersChart, &scatterChart,
+        &rooflineChart, &changesChart,   &ranksChart,     &utilizationChart,
+        &stallsChart,   &occupancyChart, &breakdownChart, &speedOfLightChart,
+        &cacheChart,    &registersChart, &scatterChart,
     };
     return charts;
 }
@@ -58,7 +60,7 @@ const Chart* chartToOpenWith(const Chart* wanted, const ChartInput& input) {
 }
 
 std::string Unavailable::message() const {
-    return capitalised(reason) + '.' + (command.empty() ? "" : " To collect that: " + command);
+    return capitalised(reason) + '.' + (advice.empty() ? "" : ' ' + advice);
 }
 
 std::optional<Unavailable> Chart::unavailable(const ChartInput& input) const {
@@ -71,7 +73,8 @@ std::optional<Unavailable> Chart::unavailable(const ChartInput& input) const {
     if (input.comparison ? input.comparison->rows.empty() : input.entries.empty()) {
         return Unavailable{"no kernel passes the filter"};
     }
-    return m_lacks(input);
+    const auto why = m_lacks(input);
+    return why ? why : requireGrouping(input, input.by);
 }
 
 const Chart* Chart::shownFor(const ChartInput& input) const {

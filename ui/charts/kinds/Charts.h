@@ -8,10 +8,10 @@ namespace rafter {
 
 /// Why an input does not allow a chart.
 struct Unavailable {
-    std::string reason;  ///< Lower case, with no full stop; names what is lacking.
-    std::string command; ///< Collects that; may be empty.
+    std::string reason; ///< Lower case, with no full stop; names what is lacking.
+    std::string advice; ///< How to get that; may be empty.
 
-    /// The reason and the command as whole sentences.
+    /// The reason and the advice as whole sentences.
     std::string message() const;
 };
 

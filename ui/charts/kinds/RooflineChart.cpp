@@ -1,6 +1,9 @@
+#include "model/analysis/Wording.h"
 #include "ui/charts/kinds/Bubbles.h"
+#include "ui/charts/kinds/ModelledWork.h"
 #include "ui/charts/kinds/Roofs.h"
 #include "ui/charts/kinds/RunCaptions.h"
+#include "ui/look/ChartColours.h"
 
 #include <algorithm>
 
@@ -64,7 +67,35 @@ ChartFields fieldsOf(const ChartOptions& options) {
     };
 }
 
+bool isModelled(const ChartInput& input) {
+    return !holds(input, Metric::FlopPerS) && input.options.level == MemoryLevel::Dram &&
+           std::ranges::any_of(runsOf(input),
+                               [](const Run* run) { return hasModelledShapes(*run); });
+}
+
+std::string describeModel(const ChartInput& input) {
+    const auto runs = runsOf(input);
+    const auto entries = entriesByRun(input);
+    std::vector<std::string> shares;
+    for (std::size_t side = 0; side < runs.size(); ++side) {
+        const auto timeOf = [&](Entries some) {
+            return totalDurationNs(runs[side]->profile(), some).value_or(0);
+        };
+        shares.push_back(pctText(known(100 * timeOf(modelledEntries(*runs[side], entries[side])) /
+                                       timeOf(entries[side]))) +
+                         (runs.size() > 1 ? " in " + sideLetter(side) : ""));
+    }
+    return "Modelled from operator shapes, covering " + listInWords(shares) +
+           " of the kernel time. Bytes are the least that an operator must move." +
+           (isOfKernels(input.by) || input.by == GroupBy::Shape || input.by == GroupBy::Category
+                ? ""
+                : " A bubble holds only its modelled operators.");
+}
+
 std::optional<Unavailable> lacksForRoofline(const ChartInput& input) {
+    if (isModelled(input)) {
+        return std::nullopt;
+    }
     const auto traffic = info(input.options.level).bytesPerS;
     auto why = require(input, {Metric::FlopPerS, traffic});
     if (why && holds(input, traffic)) {
@@ -81,22 +112,39 @@ void fillRoofline(const ChartInput& input, ChartData& data) {
     const auto& options = input.options;
     const std::string level(options.level == MemoryLevel::Shared ? "shared-memory"
                                                                  : info(options.level).label);
-    const auto subjects = bubbleSubjects(input);
+    const bool modelled = isModelled(input);
+    const auto subjects = modelled ? modelledSubjects(input) : bubbleSubjects(input);
     BubblePlot plot{.x = {"Arithmetic intensity (FLOP per " + level + " byte)", true},
                     .y = {"Performance (TFLOP/s)", true}};
     plot.margins = {{"No " + level + " traffic"},
                     {"No FLOPs", Axis{capitalised(level) + " bandwidth (GB/s)", false, {0}}}};
-    data.title = capitalised(level) + " roofline";
+    data.title = capitalised(level) + " roofline" + (modelled ? ", modelled" : "");
+    if (modelled) {
+        data.notes.push_back(describeModel(input));
+    }
     data.notes.push_back(addRoofs(subjects, options, plot));
     plot.margins.push_back(plot.margins.back());
     plot.margins.back().title = "FLOPs unknown";
     if (std::ranges::any_of(plot.guides, &Guide::dashed)) {
-        data.notes.emplace_back("No kernel uses a dashed roof.");
+        data.notes.emplace_back(modelled ? "No operator uses a dashed roof."
+                                         : "No kernel uses a dashed roof.");
     }
     data.legend.push_back({LegendEntry::Mark::Tie, "Up to its own roof"});
-    fillBubbles(
-        subjects, fieldsOf(options), std::move(plot),
-        [&](const Side& side) { return place(side, options); }, data);
+    std::set<Category> categories;
+    const auto placeAndColour = [&](const Side& side) {
+        auto bubble = place(side, options);
+        if (bubble && modelled) {
+            bubble->colour = categoryColour(
+                *categories.insert(side.summary.category.value_or(Category::Other)).first);
+        }
+        return bubble;
+    };
+    fillBubbles(subjects, fieldsOf(options), std::move(plot), placeAndColour, data);
+    for (auto category = categories.rbegin(); category != categories.rend(); ++category) {
+        data.legend.insert(data.legend.begin(),
+                           {LegendEntry::Mark::Dot, std::string(categoryId(*category)),
+                            categoryColour(*category)});
+    }
 }
 
 } // namespace

@@ -75,6 +75,12 @@ bool holds(const ChartInput& input, Metric metric) {
                                [metric](const Run* run) { return run->has(metric); });
 }
 
+std::string adviceToCollect(const ChartInput& input, const std::vector<Metric>& metrics) {
+    return runsOf(input).back()->profile().mayBeOfNvidia()
+               ? "To collect that: " + collectCommand(metrics)
+               : "";
+}
+
 std::optional<Unavailable> require(const ChartInput& input, std::vector<Metric> metrics) {
     std::erase_if(metrics, [&](Metric metric) { return holds(input, metric); });
     if (metrics.empty()) {
@@ -84,7 +90,17 @@ std::optional<Unavailable> require(const ChartInput& input, std::vector<Metric> 
     std::ranges::transform(metrics, names.begin(), [](Metric metric) {
         return info(metric).label + " (" + info(metric).id + ')';
     });
-    return Unavailable{"the profile lacks " + listInWords(names), collectCommand(metrics)};
+    return Unavailable{"the profile lacks " + listInWords(names), adviceToCollect(input, metrics)};
+}
+
+std::optional<Unavailable> requireGrouping(const ChartInput& input, GroupBy by) {
+    if (std::ranges::any_of(runsOf(input), [by](const Run* run) { return canGroupBy(*run, by); })) {
+        return std::nullopt;
+    }
+    return Unavailable{"the profile ties no kernel to a" +
+                           std::string(by == GroupBy::Operator ? "n " : " ") +
+                           std::string(groupById(by)),
+                       std::string(info(by).needs)};
 }
 
 std::string describeSource(const ChartInput& input) {
@@ -93,7 +109,7 @@ std::string describeSource(const ChartInput& input) {
     }
     const auto& profile = input.run->profile();
     std::vector parts{runLabelsOf(input).front(), input.run->deviceLabel()};
-    if (const auto launches = countLaunches(profile, input.entries)) {
+    if (const auto launches = countLaunches(profile, input.entries); launches > 0U) {
         parts.push_back(counted(*launches, "launch", "launches"));
     }
     if (const auto durationNs = totalDurationNs(profile, input.entries)) {

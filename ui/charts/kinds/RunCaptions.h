@@ -15,8 +15,13 @@ std::vector<std::string> runLabelsOf(const ChartInput& input);
 /// Whether any of the runs has the metric.
 bool holds(const ChartInput& input, Metric metric);
 
+/// With the command that records them; empty for a GPU that Rafter cannot record.
+std::string adviceToCollect(const ChartInput& input, const std::vector<Metric>& metrics);
 /// Empty if the input holds them all.
 std::optional<Unavailable> require(const ChartInput& input, std::vector<Metric> metrics);
+
+/// Empty if a run can be grouped so.
+std::optional<Unavailable> requireGrouping(const ChartInput& input, GroupBy by);
 
 /// "unet3d · NVIDIA H100 · 125 launches · 1.14 ms"
 std::string describeSource(const ChartInput& input);

@@ -1,5 +1,4 @@
 #include "model/analysis/Aggregate.h"
-#include "model/analysis/ShellCommands.h"
 #include "ui/charts/kinds/Bars.h"
 #include "ui/charts/kinds/RunCaptions.h"
 #include "ui/look/ChartColours.h"
@@ -92,7 +91,7 @@ std::optional<Unavailable> lacksForStalls(const ChartInput& input) {
     }
     std::vector<Metric> metrics(stallCount);
     std::ranges::transform(stallOrder(), metrics.begin(), stallMetric);
-    return Unavailable{"the profile lacks warp stall reasons", collectCommand(metrics)};
+    return Unavailable{"the profile lacks warp stall reasons", adviceToCollect(input, metrics)};
 }
 
 void fillStalls(const ChartInput& input, ChartData& data) {

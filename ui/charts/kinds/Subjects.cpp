@@ -2,7 +2,10 @@
 
 #include "model/analysis/Wording.h"
 #include "model/base/Utf8.h"
+#include "ui/charts/kinds/ModelledWork.h"
 #include "ui/charts/kinds/RunCaptions.h"
+
+#include <QStringList>
 
 #include <algorithm>
 #include <map>
@@ -10,25 +13,8 @@
 namespace rafter {
 namespace {
 
-using EntriesByRun = std::vector<std::vector<std::uint32_t>>;
-
 Side sideOf(const Run& run, Entries entries) {
     return {&run, {entries.begin(), entries.end()}, summarise(run, entries)};
-}
-
-EntriesByRun entriesByRun(const ChartInput& input) {
-    if (!input.comparison) {
-        return {input.entries};
-    }
-    EntriesByRun entries(2);
-    for (const auto& row : input.comparison->rows) {
-        for (const auto& [side, all] : {std::tie(row.base, entries[0]), {row.other, entries[1]}}) {
-            if (side) {
-                all.insert(all.end(), side->entries.begin(), side->entries.end());
-            }
-        }
-    }
-    return entries;
 }
 
 std::string labelOf(const Run& run, const Grouping& grouping, const Group& group) {
@@ -43,14 +29,28 @@ std::string labelOf(const Run& run, const Grouping& grouping, const Group& group
     return label;
 }
 
+/// "mm 2×[8,8] float" for "aten::mm [8,8] [8,8] float".
+std::string shapeLabel(const std::string& name) {
+    const auto words =
+        QString::fromStdString(name.substr(name.starts_with("aten::") ? 6 : 0)).split(' ');
+    QStringList label;
+    for (auto first = words.begin(); first != words.end();) {
+        const auto end =
+            std::find_if(first, words.end(), [&](const QString& word) { return word != *first; });
+        label << (end - first > 1 ? QString::number(end - first) + u'×' : QString()) + *first;
+        first = end;
+    }
+    return label.join(' ').toStdString();
+}
+
 double weightOf(Ranking ranking, double baseNs, double otherNs) {
     return ranking == Ranking::Longest ? std::max(baseNs, otherNs) : std::abs(otherNs - baseNs);
 }
 
 /// Each of these three adds the first subjects, and returns how many there are in all.
-std::size_t addGroups(Subjects& subjects, const ChartInput& input, std::size_t top) {
-    const auto& run = *input.run;
-    const auto grouping = groupEntries(run, input.entries, subjects.by);
+std::size_t addGroups(Subjects& subjects, Entries entries, std::size_t top) {
+    const auto& run = *subjects.runs.front();
+    const auto grouping = groupEntries(run, entries, subjects.by);
     for (const auto& group :
          std::span(grouping.groups).first(std::min(top, grouping.groups.size()))) {
         subjects.list.push_back({groupName(run, subjects.by, group),
@@ -84,14 +84,14 @@ std::size_t addComparedKernels(Subjects& subjects, const Comparison& comparison,
     return comparison.rows.size();
 }
 
-std::size_t addGroupsPairedByName(Subjects& subjects, const ChartInput& input, std::size_t top,
+std::size_t addGroupsPairedByName(Subjects& subjects, const EntriesByRun& entries, std::size_t top,
                                   Ranking ranking) {
     struct Pair {
         std::string name;
         std::array<double, 2> durationsNs{};
         EntriesByRun entries = EntriesByRun(2);
     };
-    const auto entries = entriesByRun(input);
+
     std::map<std::string, std::size_t> places;
     std::vector<Pair> pairs;
     for (std::size_t side = 0; side < 2; ++side) {
@@ -149,10 +149,10 @@ void nestRanges(std::vector<Subject>& list) {
     list = std::move(nested);
 }
 
-void addRest(Subjects& subjects, const ChartInput& input) {
+void addRest(Subjects& subjects, EntriesByRun entries) {
     const auto label = "Other (" + subjects.counted(subjects.restCount) + ')';
     Subject rest{.name = label, .label = label, .isRest = true};
-    auto entries = entriesByRun(input);
+
     for (std::size_t side = 0; side < entries.size(); ++side) {
         const auto& run = *subjects.runs[side];
         std::vector<bool> shown(run.profile().launches.size());
@@ -187,34 +187,62 @@ std::vector<const Side*> Subjects::sides() const {
 }
 
 std::string Subjects::counted(std::size_t count) const {
-    constexpr std::array<std::array<const char*, 2>, 6> nouns{{{"kernel", "kernels"},
-                                                               {"configuration", "configurations"},
-                                                               {"launch", "launches"},
-                                                               {"category", "categories"},
-                                                               {"range", "ranges"},
-                                                               {"operator", "operators"}}};
-    const auto& [one, many] = nouns.at(static_cast<std::size_t>(by));
-    return rafter::counted(count, one, many);
+    const std::string one(by == GroupBy::Config ? "configuration" : groupById(by));
+    return rafter::counted(count, one,
+                           by == GroupBy::Launch     ? "launches"
+                           : by == GroupBy::Category ? "categories"
+                                                     : one + 's');
 }
 
-Subjects collectSubjects(const ChartInput& input, GroupBy by, std::size_t top, Rest rest,
-                         Ranking ranking) {
+EntriesByRun entriesByRun(const ChartInput& input) {
+    if (!input.comparison) {
+        return {input.entries};
+    }
+    EntriesByRun entries(2);
+    for (const auto& row : input.comparison->rows) {
+        for (const auto& [side, all] : {std::tie(row.base, entries[0]), {row.other, entries[1]}}) {
+            if (side) {
+                all.insert(all.end(), side->entries.begin(), side->entries.end());
+            }
+        }
+    }
+    return entries;
+}
+
+Subjects collectSubjects(const ChartInput& input, const SubjectChoice& choice) {
+    const auto& [by, top, rest, ranking, modelled] = choice;
     Subjects subjects{.by = input.comparison && isOfKernels(by) ? GroupBy::Kernel : by,
                       .runs = runsOf(input),
                       .runLabels = runLabelsOf(input)};
-    const auto count = !input.comparison ? addGroups(subjects, input, top)
+    auto entries = entriesByRun(input);
+    for (std::size_t side = 0; modelled && side < entries.size(); ++side) {
+        entries[side] = modelledEntries(*subjects.runs[side], entries[side]);
+    }
+    const auto count = !input.comparison ? addGroups(subjects, entries.front(), top)
                        : isOfKernels(by)
                            ? addComparedKernels(subjects, *input.comparison, top, ranking)
-                           : addGroupsPairedByName(subjects, input, top, ranking);
+                           : addGroupsPairedByName(subjects, entries, top, ranking);
     subjects.restCount = count - subjects.list.size();
     if (by == GroupBy::Range) {
         nestRanges(subjects.list);
+    } else if (by == GroupBy::Step && ranking == Ranking::Longest) {
+        std::ranges::stable_sort(subjects.list, {}, [](const Subject& step) {
+            const auto& side = step.sides.back() ? *step.sides.back() : *step.sides.front();
+            return std::pair(!step.sides.back(),
+                             side.run->profile().launches.startNs[side.entries.front()]);
+        });
     }
     for (auto& subject : subjects.list) {
-        subject.label = elideMiddle(subject.label, longestLabel);
+        subject.label = elideMiddle(
+            by == GroupBy::Shape ? shapeLabel(subject.label) : subject.label, longestLabel);
+        for (auto& side : subject.sides) {
+            if (side && modelled) {
+                addModelledWork(*side);
+            }
+        }
     }
     if (rest == Rest::Merge && subjects.restCount > 0) {
-        addRest(subjects, input);
+        addRest(subjects, std::move(entries));
     }
     subjects.hiddenCount = std::erase_if(subjects.list, [&](const Subject& subject) {
         return input.edits.hidden.contains(subject.label);

@@ -30,7 +30,7 @@ struct Subject {
 };
 
 struct Subjects {
-    /// Longest first, but ranges below their parents. The rest comes last.
+    /// Longest first, but ranges below their parents and steps in their order. The rest comes last.
     std::vector<Subject> list;
     std::size_t restCount = 0;
     GroupBy by = GroupBy::Kernel;
@@ -52,8 +52,19 @@ enum class Rest { Merge, Omit };
 /// Which subjects of a comparison come first.
 enum class Ranking { Longest, MostChanged };
 
-/// The `top` first subjects. A comparison pairs kernels as its rows do, and the others by name.
-Subjects collectSubjects(const ChartInput& input, GroupBy by, std::size_t top, Rest rest,
-                         Ranking ranking = Ranking::Longest);
+struct SubjectChoice {
+    GroupBy by = GroupBy::Kernel;
+    std::size_t top = 0;
+    Rest rest = Rest::Merge;
+    Ranking ranking = Ranking::Longest;
+    bool modelled = false; ///< Only modelledEntries(), with their work. Not by kernel.
+};
+
+using EntriesByRun = std::vector<std::vector<std::uint32_t>>;
+
+/// Those that pass the filter, for each of runsOf() the input.
+EntriesByRun entriesByRun(const ChartInput& input);
+/// A comparison pairs kernels as its rows do, and the others by name.
+Subjects collectSubjects(const ChartInput& input, const SubjectChoice& choice);
 
 } // namespace rafter

@@ -138,7 +138,10 @@ void ChartPanel::Parts::connectActions() {
     });
     connect(view, &ChartView::picked, &panel, [this](const ChartItem* item, bool extend) {
         // The chart on show may be of an earlier input, whose entries mean nothing now.
-        if (!building->isBusy()) {
+        if (shown->items.front().rank) {
+            emit panel.rankPicked(item && item->rank != input.filter.rank ? item->rank
+                                                                         : std::nullopt);
+        } else if (!building->isBusy()) {
             emit panel.picked(item ? ChartPick{item->entries, item->baseEntries, extend}
                                    : ChartPick{.extend = extend});
         }
@@ -237,7 +240,8 @@ std::vector<bool> ChartPanel::Parts::selectedItems() const {
     std::vector<bool> selected;
     for (std::size_t index = 0; index < shown->items.size(); ++index) {
         const auto& item = shown->items[index];
-        if (selection.holdsAny(item.entries) || baseSelection.holdsAny(item.baseEntries)) {
+        if ((item.rank && item.rank == input.filter.rank) || selection.holdsAny(item.entries) ||
+            baseSelection.holdsAny(item.baseEntries)) {
             selected.resize(shown->items.size());
             selected[index] = true;
         }

@@ -75,6 +75,9 @@ public:
 
 signals:
     void picked(const rafter::ChartPick& pick);
+    /// In the ranks chart. Empty for a click on the rank that is chosen already, or beside them
+    /// all.
+    void rankPicked(std::optional<std::uint32_t> rank);
     void currentChartChanged(const QString& id);
     /// The chart of the latest input is on show.
     void drawn();

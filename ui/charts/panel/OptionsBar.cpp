@@ -1,7 +1,9 @@
 #include "ui/charts/panel/OptionsBar.h"
 
+#include "ui/charts/kinds/RunCaptions.h"
 #include "ui/charts/kinds/ScatterAxes.h"
 #include "ui/look/Labels.h"
+#include "ui/look/Text.h"
 
 #include <QButtonGroup>
 #include <QComboBox>
@@ -41,14 +43,11 @@ protected:
 /// An enumeration among the options, with a label for each of its values.
 struct OptionsBar::Choice {
     template <typename Enum>
-    Choice(std::string_view chart, QString words, QStringList values, Enum ChartOptions::* field,
-           Enum first = {})
+    Choice(std::string_view chart, QString words, QStringList values, Enum ChartOptions::* field)
         : chartId(chart), title(std::move(words)), labels(std::move(values)),
-          get([=](const ChartOptions& options) {
-              return static_cast<int>(options.*field) - static_cast<int>(first);
-          }),
+          get([=](const ChartOptions& options) { return static_cast<int>(options.*field); }),
           set([=](ChartOptions& options, int value) {
-              options.*field = static_cast<Enum>(static_cast<int>(first) + value);
+              options.*field = static_cast<Enum>(value);
           }) {}
 
     std::string_view chartId;
@@ -75,11 +74,7 @@ OptionsBar::OptionsBar(QAction* customPeaks, QWidget* parent) : QWidget(parent) 
                {tr("Shares"), tr("Cycles per instruction")},
                &ChartOptions::stalls});
     addChoice({"cache", tr("Hit rate of"), {"L2", "L1"}, &ChartOptions::cache});
-    addChoice({"breakdown",
-               tr("By"),
-               {tr("Category"), tr("Range"), tr("Operator")},
-               &ChartOptions::breakdown,
-               GroupBy::Category});
+    addBreakdowns();
     addScatterAxes();
 }
 
@@ -117,6 +112,34 @@ void OptionsBar::addChoice(const Choice& choice) {
     });
     m_refreshers.emplace_back(
         [this, group, get = choice.get] { group->button(get(m_options))->setChecked(true); });
+}
+
+void OptionsBar::addBreakdowns() {
+    auto* row = static_cast<QHBoxLayout*>(addPage("breakdown")->layout());
+    m_breakdowns = new QComboBox;
+    m_breakdowns->setObjectName("breakdown");
+    m_breakdowns->setAccessibleName(tr("Breakdown by"));
+    m_breakdowns->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    row->setSpacing(6);
+    row->addWidget(new QLabel(tr("By")));
+    row->addWidget(m_breakdowns);
+    row->addStretch();
+    connect(m_breakdowns, &QComboBox::activated, this, [this] {
+        auto options = m_options;
+        options.breakdown = static_cast<GroupBy>(m_breakdowns->currentData().toInt());
+        emit changed(options);
+    });
+}
+
+void OptionsBar::listBreakdowns(const ChartInput& input) {
+    m_breakdowns->clear();
+    for (const auto& grouping : groupings()) {
+        if (grouping.by == m_options.breakdown ||
+            (!isOfKernels(grouping.by) && !requireGrouping(input, grouping.by))) {
+            m_breakdowns->addItem(toQString(grouping.label), static_cast<int>(grouping.by));
+        }
+    }
+    m_breakdowns->setCurrentIndex(m_breakdowns->findData(static_cast<int>(m_options.breakdown)));
 }
 
 void OptionsBar::addScatterAxes() {
@@ -182,6 +205,8 @@ void OptionsBar::showFor(std::string_view chartId, const ChartInput& input) {
     }
     if (chartId == "scatter") {
         listScatterChoices(input);
+    } else if (chartId == "breakdown") {
+        listBreakdowns(input);
     }
     bool any = false;
     for (const auto& [id, page] : m_pages) {

@@ -27,12 +27,15 @@ private:
 
     QWidget* addPage(std::string_view chartId);
     void addChoice(const Choice& choice);
+    void addBreakdowns();
+    void listBreakdowns(const ChartInput& input);
     void addScatterAxes();
     void listScatterChoices(const ChartInput& input);
 
     ChartOptions m_options;
     std::vector<std::pair<std::string_view, QWidget*>> m_pages;
     std::vector<std::function<void()>> m_refreshers;
+    QComboBox* m_breakdowns = nullptr;
     std::array<QComboBox*, 2> m_axes{};
     std::vector<std::pair<std::string, std::string>> m_scatterChoices;
 };
