@@ -2,21 +2,15 @@
 
 namespace rafter {
 
-bool canGroupBy(const Query& query, GroupBy by) {
-    if (!query.run || query.baseline) {
-        return by == GroupBy::Kernel;
+std::vector<GroupBy> possibleGroupings(const Query& query) {
+    std::vector<GroupBy> possible;
+    for (const auto& grouping : groupings()) {
+        if (grouping.by == GroupBy::Kernel ||
+            (query.run && !query.baseline && canGroupBy(*query.run, grouping.by))) {
+            possible.push_back(grouping.by);
+        }
     }
-    const auto& profile = query.run->profile();
-    switch (by) {
-    case GroupBy::Config:
-        return !profile.configs.empty();
-    case GroupBy::Range:
-        return !profile.ranges.empty();
-    case GroupBy::Operator:
-        return !profile.operators.empty();
-    default:
-        return true;
-    }
+    return possible;
 }
 
 Result<ListingPtr> makeListing(const Query& query) {
@@ -35,7 +29,7 @@ Result<ListingPtr> makeListing(const Query& query) {
         return tl::unexpected(entries.error());
     }
     listing->entries = std::move(*entries);
-    listing->overview = overviewOf(*query.run, listing->entries);
+    listing->overview = overviewOf(*query.run, listing->entries, query.filter);
     if (!query.baseline) {
         listing->grouping =
             std::make_shared<const Grouping>(groupEntries(*query.run, listing->entries, query.by));

@@ -36,8 +36,8 @@ struct Listing {
 
 using ListingPtr = std::shared_ptr<const Listing>;
 
-/// Whether the query's runs have what it takes to group them so.
-bool canGroupBy(const Query& query, GroupBy by);
+/// The ways in which the query's runs can be grouped.
+std::vector<GroupBy> possibleGroupings(const Query& query);
 /// Fails on a bad filter, and on runs that cannot be compared.
 Result<ListingPtr> makeListing(const Query& query);
 

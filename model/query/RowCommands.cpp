@@ -1,19 +1,9 @@
 #include "model/query/RowCommands.h"
 
+#include <algorithm>
+#include <set>
+
 namespace rafter {
-namespace {
-
-std::string exactly(const std::string& name) {
-    constexpr std::string_view special = "\\^$.|?*+()[]{}";
-    std::string pattern = "^";
-    for (const char character : name) {
-        pattern.append(special.find(character) == std::string_view::npos ? 0 : 1, '\\');
-        pattern += character;
-    }
-    return pattern + '$';
-}
-
-} // namespace
 
 std::optional<Filter> filterShowingOnly(const RowSelection& selection) {
     if (selection.count() != 1) {
@@ -32,10 +22,40 @@ std::optional<Filter> filterShowingOnly(const RowSelection& selection) {
         filter.category = categoryFromId(name);
     } else if (by == GroupBy::Range || by == GroupBy::Operator) {
         (by == GroupBy::Range ? filter.range : filter.op) = name;
+    } else if (isOfKernels(by)) {
+        filter.kernelRegex = alsoMatching({}, name);
     } else {
-        filter.kernelRegex = exactly(name);
+        return std::nullopt;
     }
     return group.key == none ? std::nullopt : std::optional(filter);
+}
+
+std::optional<Filter> filterHiding(const RowSelection& selection) {
+    constexpr std::size_t mostHidden = 200;
+    if (selection.count() == 0 || selection.count() > mostHidden) {
+        return std::nullopt;
+    }
+    const auto& rows = *selection.rows;
+    std::set<std::string> names;
+    for (const auto& line : selection.lines()) {
+        if (line.kind != ListedRow::Kind::Group) {
+            // A compared row may stand for several kernels.
+            for (const auto& [run, entries] : rows.parts(line)) {
+                for (const auto& group : groupEntries(*run, entries, GroupBy::Kernel).groups) {
+                    names.insert(groupShortName(*run, GroupBy::Kernel, group));
+                }
+            }
+        } else if (const auto by = rows.groupingOf(line).by; isOfKernels(by)) {
+            names.insert(groupShortName(rows.run(), by, rows.groupOf(line)));
+        } else {
+            return std::nullopt;
+        }
+    }
+    auto filter = rows.listing->query.filter;
+    for (const auto& name : names) {
+        filter.excludeRegex = alsoMatching(filter.excludeRegex, name);
+    }
+    return filter;
 }
 
 std::optional<KernelPairs> pairsJoining(const RowSelection& selection) {
@@ -65,6 +85,18 @@ std::optional<KernelPairs> pairsParting(const RowSelection& selection) {
     const auto& base = row.base->summary;
     std::erase_if(pairs, [&](const auto& pair) {
         return pair.first == base.name || pair.first == base.shortName;
+    });
+    return pairs;
+}
+
+KernelPairs pairsStillIn(const Query& query, KernelPairs pairs) {
+    const auto has = [](const RunPtr& run, const std::string& name) {
+        return run && std::ranges::any_of(run->profile().kernels, [&](const Kernel& kernel) {
+                   return kernel.name == name || kernel.shortName == name;
+               });
+    };
+    std::erase_if(pairs, [&](const auto& pair) {
+        return !has(query.baseline, pair.first) || !has(query.run, pair.second);
     });
     return pairs;
 }

@@ -9,9 +9,14 @@ namespace rafter {
 
 /// Of one row that a filter can name.
 std::optional<Filter> filterShowingOnly(const RowSelection& selection);
+/// Of rows of kernels.
+std::optional<Filter> filterHiding(const RowSelection& selection);
 /// Of a removed kernel and an added one.
 std::optional<KernelPairs> pairsJoining(const RowSelection& selection);
 /// Of one row that the user paired.
 std::optional<KernelPairs> pairsParting(const RowSelection& selection);
+
+/// Those of `pairs` whose kernels the query's runs have.
+KernelPairs pairsStillIn(const Query& query, KernelPairs pairs);
 
 } // namespace rafter

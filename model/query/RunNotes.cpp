@@ -2,11 +2,41 @@
 
 #include "model/analysis/ShellCommands.h"
 #include "model/export/document/RunTables.h"
+#include "model/export/document/TimelineTables.h"
 
 #include <array>
 
 namespace rafter {
 namespace {
+
+SideTable ranksSide(const Ranks& ranks) {
+    SideTable side{"Ranks", ranks.all.size() > 1 ? rankTable(ranks) : TextTable()};
+    for (const auto& rank : ranks.all) {
+        const bool isLate = ranks.straggler && ranks.straggler->rank == rank.rank;
+        side.places.push_back(
+            {isLate ? std::optional(ranks.straggler->where) : std::nullopt, rank.rank});
+    }
+    return side;
+}
+
+SideTable stepsSide(const Steps& steps) {
+    SideTable side{"Steps", stepTable(steps)};
+    for (const auto& step : steps.all) {
+        side.places.push_back({step.gpu});
+    }
+    return side;
+}
+
+SideTable idleSide(const Run& run, const Activity& activity) {
+    SideTable side{"Idle", activity.blame.empty() ? TextTable() : idleTable(run, activity)};
+    const bool hasRanks = run.ranks().all.size() > 1;
+    for (const auto& blame : activity.blame) {
+        side.places.push_back(
+            {blame.longest.time,
+             hasRanks ? std::optional(run.profile().rankOf(blame.longest.device)) : std::nullopt});
+    }
+    return side;
+}
 
 std::vector<SideTable> sideTables(const Listing& listing) {
     const auto& run = *listing.query.run;
@@ -15,9 +45,22 @@ std::vector<SideTable> sideTables(const Listing& listing) {
         tables.push_back({"Category shifts", shiftTable("Category", comparison->categories)});
         tables.push_back({"Range shifts", shiftTable("NVTX range", comparison->ranges)});
     }
-    tables.push_back({"Ranges", rangeTable(run)});
-    tables.push_back({"API calls", apiTable(run)});
-    tables.push_back({"Copies", transferTable(run)});
+    const auto& filter = listing.query.filter;
+    const auto add = [&tables](SideTable side, bool ignoresFilter) {
+        side.ignoresFilter = ignoresFilter;
+        tables.push_back(std::move(side));
+    };
+    const auto& overview = listing.overview;
+    const bool picks = filter.picksKernels();
+    if (overview.activity && !listing.comparison) {
+        add(ranksSide(run.ranks()), picks || filter.window);
+        add(stepsSide(overview.steps), false);
+        add(idleSide(run, *overview.activity), !overview.activityFollowsFilter);
+        add({"Collectives", collectiveTable(run.ranks())}, filter != Filter{});
+    }
+    add({"Ranges", rangeTable(run)}, filter != Filter{});
+    add({"API calls", apiTable(run, filter.scope())}, picks);
+    add({"Copies", transferTable(run, filter.scope())}, picks);
     std::erase_if(tables, [](const SideTable& side) { return side.table.rows.empty(); });
     return tables;
 }
@@ -27,12 +70,14 @@ std::vector<SideTable> sideTables(const Listing& listing) {
 RunNotes notesOf(const Listing& listing) {
     const auto& run = *listing.query.run;
     RunNotes notes{.warnings = warningsOf(listing),
-                   .findings = fixFirst(run, listing.entries),
+                   .findings = fixFirst(run, listing.entries, listing.query.filter),
                    .hasKernels = !listing.entries.empty(),
                    .tables = sideTables(listing)};
     notes.couldShowWaste = hasCountersForFindings(run);
     if (listing.comparison) {
         notes.comparison = describeComparison(*listing.comparison);
+    } else if (listing.overview.activity) {
+        notes.whyNoStraggler = run.ranks().whyNoStraggler;
     }
     if (notes.hasKernels && !run.has(Metric::ComputePct) && !run.has(Metric::DramBytesPerS)) {
         notes.collectCommand = collectCommand(std::array{

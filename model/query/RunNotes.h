@@ -6,15 +6,24 @@
 
 namespace rafter {
 
+/// Where a row of a side table leads.
+struct RunPlace {
+    std::optional<Interval> time;
+    std::optional<std::uint32_t> rank;
+};
+
 /// A table beside that of the kernels.
 struct SideTable {
     std::string title;
     TextTable table;
+    std::vector<RunPlace> places; ///< By row. Rows beyond them lead nowhere.
+    bool ignoresFilter = false;   ///< The filter holds something that the table cannot follow.
 };
 
 /// What is said of a listing as a whole.
 struct RunNotes {
-    std::string comparison; ///< Empty unless two runs are compared.
+    std::string comparison;     ///< Empty unless two runs are compared.
+    std::string whyNoStraggler; ///< Empty unless several GPUs communicate.
     std::vector<Warning> warnings;
     std::vector<Finding> findings;
     std::string collectCommand; ///< Empty if the run has counters.

@@ -170,10 +170,11 @@ def window(rafter: Path, path: Path) -> tuple[Timing, Answer]:
 
 
 def window_actions(path: Path) -> str:
-    """The table that tests/ui/window/WindowBench.cpp prints."""
+    """What tests/ui/window/WindowBench.cpp prints of the table, and of the timeline."""
+    bench = inputs.ROOT / "build/tests/bin/WindowBench"
     with timing.virtual_display() as display:
-        command = [inputs.ROOT / "build/tests/bin/WindowBench", path]
-        return timing.run(command, DISPLAY=display, QT_QPA_PLATFORM="xcb", **own_home(path)).output
+        settings = {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb", **own_home(path)}
+        return "\n".join(timing.run([bench, of], **settings).output for of in (path, "--timeline"))
 
 
 def report(rafter: Path, path: Path) -> tuple[Timing, Answer]:

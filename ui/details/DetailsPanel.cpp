@@ -102,6 +102,9 @@ void DetailsPanel::setSelection(RowSelection selection, std::optional<Finding> c
     if (!m_hasSelection) {
         m_job->cancel();
         showRunNotes();
+        if (chosen) {
+            m_findings->setWriter([chosen] { return chosenText(*chosen); });
+        }
         return;
     }
     const auto prepare = [selection = std::move(selection)](const std::stop_token& stop) {

@@ -106,6 +106,9 @@ QString runText(const RunNotes& notes) {
             warning.count > 1 ? muted(QString(" (%1 times)").arg(warning.count)) : "";
         html += paragraph(coloured("⚠ ", colours().warning) + plain(warning.message) + times);
     }
+    if (!notes.whyNoStraggler.empty()) {
+        html += paragraph(plain(notes.whyNoStraggler));
+    }
     for (std::size_t index = 0; index < notes.findings.size(); ++index) {
         const auto& finding = notes.findings[index];
         const auto title = link(findingLinkPrefix + QString::number(index),
@@ -150,6 +153,12 @@ QString detailsText(const Details& details, const std::optional<Finding>& chosen
         html += commandsText(details.subjects.back());
     }
     return html;
+}
+
+QString chosenText(const Finding& finding) {
+    auto ofRun = finding;
+    ofRun.line.reset(); // With no kernel selected, there is no source to link to.
+    return findingText(ofRun, coloured(plain(finding.title), colours().warning), {});
 }
 
 QString savingText(const Finding& finding) {

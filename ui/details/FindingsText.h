@@ -23,6 +23,9 @@ QString runText(const RunNotes& notes);
 /// The verdicts and findings of the subjects. `chosen` is the run's finding that led to them.
 QString detailsText(const Details& details, const std::optional<Finding>& chosen);
 
+/// One of the run's findings by itself.
+QString chosenText(const Finding& finding);
+
 /// "up to 214 µs"; empty if it is not known.
 QString savingText(const Finding& finding);
 

@@ -57,13 +57,15 @@ std::vector<Headline> runFigures(const Listing& listing) {
     const auto wholeNs = listing.query.run->durationNs();
     add(overview.durationNs, Unit::Nanoseconds,
         listing.query.filter == Filter{} ? "kernel time" : "of " + timeText(wholeNs));
+    add(overview.steps.stepNs, Unit::Nanoseconds, "a step");
+    if (const auto& activity = overview.activity) {
+        add(known(100 * activity->busyNs / activity->spanNs), Unit::Percent,
+            "GPU busy, " + timeText(activity->idleNs()) + " idle" +
+                (overview.activityFollowsFilter ? "" : " (unfiltered)"));
+    }
     add(overview.launches, Unit::Count, overview.launches == 1U ? "launch" : "launches");
     add(overview.kernels, Unit::Count, overview.kernels == 1 ? "kernel" : "kernels");
     add(overview.joinedPct, Unit::Percent, "has counters");
-    if (const auto& activity = overview.activity) {
-        add(known(100 * activity->busyNs / activity->spanNs), Unit::Percent,
-            "GPU busy, " + timeText(activity->idleNs()) + " idle");
-    }
     add(overview.tensorActivePct, Unit::Percent, "tensor active");
     add(overview.occupancyPct, Unit::Percent, "occupancy");
     if (overview.matmulNs > 0.0) {

@@ -3,6 +3,7 @@
 #include <QFile>
 
 #include <algorithm>
+#include <cmath>
 
 namespace rafter {
 
@@ -16,6 +17,16 @@ QString fromPath(const std::filesystem::path& path) {
 
 QString quantityText(std::optional<double> value, Unit unit) {
     return toQString(formatQuantity(value, unit));
+}
+
+QString clockText(std::int64_t timeNs, std::int64_t stepNs, std::int64_t largestNs) {
+    const int power = largestNs >= 10'000'000'000 ? 9 : largestNs >= 1'000'000 ? 6 : 3;
+    const int decimals =
+        std::max(power - static_cast<int>(std::log10(std::max<std::int64_t>(stepNs, 1))), 0);
+    return QString::number(static_cast<double>(timeNs) / std::pow(10, power), 'f', decimals) +
+           (power == 9   ? " s"
+            : power == 6 ? " ms"
+                         : " µs");
 }
 
 QString countText(std::uint64_t count, const QString& one, const QString& many) {

@@ -20,6 +20,9 @@ QString fromPath(const std::filesystem::path& path);
 /// formatQuantity() for Qt.
 QString quantityText(std::optional<double> value, Unit unit);
 
+/// A point in time, to `stepNs`, in the unit that suits `largestNs`: "12.345 ms".
+QString clockText(std::int64_t timeNs, std::int64_t stepNs, std::int64_t largestNs);
+
 /// "1 kernel", "1,200 launches".
 QString countText(std::uint64_t count, const QString& one, const QString& many);
 

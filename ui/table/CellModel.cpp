@@ -3,6 +3,7 @@
 #include "ui/look/Text.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace rafter {
 
@@ -33,6 +34,8 @@ QVariant headingData(const CellTable::Heading& heading, int role) {
 void CellModel::setTable(CellTable table) {
     beginResetModel();
     m_table = std::move(table);
+    m_order.resize(m_table.rows.size());
+    std::iota(m_order.begin(), m_order.end(), 0);
     endResetModel();
 }
 
@@ -48,7 +51,7 @@ QVariant CellModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) {
         return {};
     }
-    return cellData(m_table.rows[index.row()][index.column()], role,
+    return cellData(m_table.rows[m_order[index.row()]][index.column()], role,
                     m_table.headings[index.column()].numeric);
 }
 
@@ -66,9 +69,9 @@ void CellModel::sort(int column, Qt::SortOrder order) {
     const bool numeric = m_table.headings[column].numeric;
     const int direction = order == Qt::AscendingOrder ? 1 : -1;
     beginResetModel();
-    std::ranges::stable_sort(m_table.rows, [&](const auto& left, const auto& right) {
-        const Cell& a = left[column];
-        const Cell& b = right[column];
+    std::ranges::stable_sort(m_order, [&](std::size_t left, std::size_t right) {
+        const Cell& a = m_table.rows[left][column];
+        const Cell& b = m_table.rows[right][column];
         if (!numeric) {
             return direction * a.text.compare(b.text, Qt::CaseInsensitive) < 0;
         }

@@ -29,6 +29,8 @@ public:
     using QAbstractTableModel::QAbstractTableModel;
 
     void setTable(CellTable table);
+    /// Where a row was in the table that was set.
+    std::size_t sourceRow(int row) const { return m_order[row]; }
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -38,6 +40,7 @@ public:
 
 private:
     CellTable m_table;
+    std::vector<std::size_t> m_order;
 };
 
 } // namespace rafter

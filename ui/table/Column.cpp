@@ -129,6 +129,12 @@ std::vector<Column> columnsFor(const Query& query, const QStringList& ids) {
         if (by == GroupBy::Range && id == "time_share_pct") {
             columns.push_back(parentShareColumn());
         }
+        if (by == GroupBy::Shape && id == "time_share_pct" && !query.run->hasCounters()) {
+            for (const auto metric : {Metric::FlopPerS, Metric::DramBytesPerS}) {
+                // Only a shape's Summary holds what is modelled.
+                columns.emplace_back(metricColumn(metric)).quantity.reset();
+            }
+        }
     }
     return columns;
 }

@@ -57,12 +57,6 @@ QString metricTitle(Metric metric) {
 
 } // namespace
 
-QString groupByLabel(GroupBy by) {
-    constexpr std::array labels{"Kernel",   "Configuration", "Launch",
-                                "Category", "NVTX range",    "Operator"};
-    return labels[static_cast<std::size_t>(by)];
-}
-
 Cell nameCell(const ListedRows& rows, const ListedRow& row) {
     auto cell =
         row.kind == ListedRow::Kind::Group ? groupNameCell(rows, row) : comparedNameCell(rows, row);
@@ -74,9 +68,9 @@ Cell nameCell(const ListedRows& rows, const ListedRow& row) {
 }
 
 Column nameColumn(GroupBy by) {
-    const bool ofKernels = by == GroupBy::Config || by == GroupBy::Launch;
+
     return {.id = "name",
-            .title = groupByLabel(ofKernels ? GroupBy::Kernel : by),
+            .title = toQString(isOfKernels(by) ? info(by).subject : info(by).label),
             .numeric = false,
             .cell = [](const RowFacts& facts) { return nameCell(facts.rows, facts.row); },
             .stretches = true};

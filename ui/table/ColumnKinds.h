@@ -9,9 +9,6 @@ namespace rafter {
 Cell nameCell(const ListedRows& rows, const ListedRow& row);
 Column nameColumn(GroupBy by);
 
-/// "Kernel", "Configuration", "NVTX range".
-QString groupByLabel(GroupBy by);
-
 /// A percentage stands over a bar.
 Column quantityColumn(const Quantity& quantity);
 Column metricColumn(Metric metric);

@@ -3,7 +3,6 @@
 #include "ui/look/ActionButton.h"
 #include "ui/look/Labels.h"
 #include "ui/look/Text.h"
-#include "ui/table/ColumnKinds.h"
 #include "ui/table/FilterBox.h"
 #include "ui/work/ViewState.h"
 
@@ -92,7 +91,7 @@ FilterBar::FilterBar(ViewState* state)
         m_state->setGroupBy(static_cast<GroupBy>(m_groupBy->currentData().toInt()));
     });
     connect(state, &ViewState::runsChanged, this, &FilterBar::offerChoices);
-    connect(state, &ViewState::choicesChanged, this, &FilterBar::showChoices);
+    connect(state, &ViewState::queryChanged, this, &FilterBar::showChoices);
     connect(m_text, &QLineEdit::textChanged, this, &FilterBar::takeFilter);
     connect(m_text, &QLineEdit::returnPressed, this, &FilterBar::left);
     new QShortcut(Qt::Key_Down, m_text, this, &FilterBar::left, Qt::WidgetShortcut);
@@ -104,10 +103,8 @@ void FilterBar::offerChoices() {
         return;
     }
     m_groupBy->clear();
-    for (int index = 0; index <= static_cast<int>(GroupBy::Operator); ++index) {
-        if (const auto by = static_cast<GroupBy>(index); canGroupBy(query, by)) {
-            m_groupBy->addItem(groupByLabel(by), index);
-        }
+    for (const auto by : m_state->possibleGroupings()) {
+        m_groupBy->addItem(toQString(info(by).label), static_cast<int>(by));
     }
     m_groupBy->setVisible(m_groupBy->count() > 1);
     m_groupLabel->setVisible(m_groupBy->count() > 1);

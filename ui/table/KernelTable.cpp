@@ -32,7 +32,7 @@ KernelTable::KernelTable(ViewState* state) : m_state(state) {
             m_scrollsToTop = true;
         }
     });
-    connect(state, &ViewState::choicesChanged, this, &KernelTable::dropLostOrder);
+    connect(state, &ViewState::queryChanged, this, &KernelTable::dropLostOrder);
     connect(state, &ViewState::rowsChanged, this, &KernelTable::showRows);
     connect(state, &ViewState::selectionChanged, this, &KernelTable::showSelection);
     connect(state, &ViewState::launchesPicked, this, [this] {
@@ -48,6 +48,13 @@ void KernelTable::sortBy(int column) {
     m_state->setOrder(
         orderBy(chosen, chosen.id == sortedColumnId() ? !wasAscending : !chosen.numeric));
     showSortOrder();
+}
+
+void KernelTable::restoreOrder(const QString& id, bool ascending) {
+    const auto all = columnsFor(m_state->query(), columnIds());
+    if (const auto found = std::ranges::find(all, id, &Column::id); found != all.end()) {
+        m_state->setOrder(orderBy(*found, ascending));
+    }
 }
 
 void KernelTable::setColumnChoices(ColumnChoices choices) {

@@ -25,6 +25,8 @@ public:
 
     /// A second call for the same column reverses the order.
     void sortBy(int column);
+    /// Does nothing if the query has no such column.
+    void restoreOrder(const QString& id, bool ascending);
 
     const ColumnChoices& columnChoices() const { return m_choices; }
     void setColumnChoices(ColumnChoices choices);

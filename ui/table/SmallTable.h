@@ -17,6 +17,11 @@ public:
     /// scroll position.
     void setTable(CellTable table, int stretching = 0, const std::vector<int>& equal = {});
 
+    /// Where the row of `index` was in the table that was set.
+    std::size_t sourceRow(const QModelIndex& index) const {
+        return m_model->sourceRow(index.row());
+    }
+
 protected:
     void resizeEvent(QResizeEvent* event) override;
 

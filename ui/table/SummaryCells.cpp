@@ -9,7 +9,12 @@ namespace rafter {
 Cell metricCell(const Summary& summary, Metric metric) {
     const auto value = summary.metrics[metric];
     const auto unit = info(metric).unit;
-    return unit == Unit::Percent ? barCell(value) : quantityCell(value, unit);
+    auto cell = unit == Unit::Percent ? barCell(value) : quantityCell(value, unit);
+    if (value && summary.metrics.isEstimate(metric)) {
+        cell.text.prepend("≈ ");
+        cell.tooltip = "An estimate, not a measurement.";
+    }
+    return cell;
 }
 
 Cell boundCell(const Summary& summary) {

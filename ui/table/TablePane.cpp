@@ -5,6 +5,7 @@
 #include "ui/look/Text.h"
 #include "ui/table/ColumnChooser.h"
 #include "ui/table/FilterBar.h"
+#include "ui/table/FilterChips.h"
 #include "ui/table/KernelTable.h"
 #include "ui/table/SmallTable.h"
 
@@ -16,9 +17,11 @@ namespace rafter {
 TablePane::TablePane(ViewState* state)
     : m_state(state), m_filterBar(new FilterBar(state)), m_table(new KernelTable(state)),
       m_columns(new QAction("&Columns…", this)), m_showOnly(new QAction("Show &Only This", this)),
-      m_pair(new QAction("&Pair These Kernels", this)), m_unpair(new QAction("&Unpair", this)) {
+      m_hide(new QAction("&Hide This", this)), m_pair(new QAction("&Pair These Kernels", this)),
+      m_unpair(new QAction("&Unpair", this)) {
     setObjectName("tables");
-    setTabBarAutoHide(true);
+    setCornerWidget(filterChips(state));
+
     auto* kernels = new QWidget;
     auto* layout = flushColumn(kernels);
     layout->addWidget(m_filterBar);
@@ -42,16 +45,26 @@ TablePane::TablePane(ViewState* state)
     });
     connect(state, &ViewState::selectionChanged, this, &TablePane::updateActions);
     connect(state, &ViewState::notesChanged, this, &TablePane::showSideTables);
-    connect(state, &ViewState::launchesPicked, this, &TablePane::showKernels);
+    connect(state, &ViewState::launchesPicked, this, [this] {
+        if (m_state->selection().count() > 0) {
+            showKernels();
+        }
+    });
     connect(state, &ViewState::runsChanged, this, [this](bool related) {
         while (!related && count() > 1) {
             delete widget(1);
         }
         updateActions();
     });
+    connect(this, &QTabWidget::currentChanged, this, &TablePane::nameTabs);
     connect(m_columns, &QAction::triggered, this, &TablePane::chooseColumns);
     connect(m_showOnly, &QAction::triggered, this,
             [state] { state->setFilter(*filterShowingOnly(state->selection())); });
+    connect(m_hide, &QAction::triggered, this, [state] {
+        const auto filter = *filterHiding(state->selection());
+        state->selectLines({});
+        state->setFilter(filter);
+    });
     connect(m_pair, &QAction::triggered, this, [state] {
         state->setPairs(*pairsJoining(state->selection()));
         state->selectLaunches({.entries = state->selection().entries(false)});
@@ -81,12 +94,41 @@ void TablePane::showSideTables() {
             view->setObjectName(title);
             view->setAccessibleName(title);
             view->setSortingEnabled(true);
+            for (const auto signal : {&SmallTable::clicked, &SmallTable::activated}) {
+                connect(view, signal, this,
+                        [this, view, name = side.title](const QModelIndex& row) {
+                            followRow(name, view->sourceRow(row));
+                        });
+            }
+            view->viewport()->setCursor(side.places.empty() ? Qt::ArrowCursor
+                                                            : Qt::PointingHandCursor);
             insertTab(index, view, title);
         }
-        static_cast<SmallTable*>(widget(index))->setTable(toCellTable(side.table));
+
+        static_cast<SmallTable*>(widget(index))
+            ->setTable(toCellTable(side.table), side.table.columns[0].numeric ? -1 : 0);
     }
+    nameTabs();
     if (hadOnlyKernels && count() > 1 && m_state->query().run->profile().launches.empty()) {
         setCurrentIndex(1);
+    }
+}
+
+/// Only the tab on show has room to say that it does not follow the filter.
+void TablePane::nameTabs() {
+    for (const auto& side : m_state->notes()->tables) {
+        const auto title = toQString(side.title);
+        auto* view = findChild<SmallTable*>(title);
+        setTabText(indexOf(view),
+                   side.ignoresFilter && view == currentWidget() ? title + " (unfiltered)" : title);
+    }
+}
+
+void TablePane::followRow(const std::string& title, std::size_t row) {
+    const auto notes = m_state->notes();
+    const auto side = std::ranges::find(notes->tables, title, &SideTable::title);
+    if (side != notes->tables.end() && row < side->places.size()) {
+        m_state->goTo(side->places[row]);
     }
 }
 
@@ -94,6 +136,7 @@ void TablePane::updateActions() {
     const auto& selection = m_state->selection();
     m_columns->setEnabled(m_state->query().run != nullptr);
     m_showOnly->setEnabled(filterShowingOnly(selection).has_value());
+    m_hide->setEnabled(filterHiding(selection).has_value());
     m_pair->setEnabled(pairsJoining(selection).has_value());
     m_unpair->setEnabled(pairsParting(selection).has_value());
 }

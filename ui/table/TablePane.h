@@ -15,6 +15,7 @@ class TablePane : public QTabWidget {
 
 public:
     explicit TablePane(ViewState* state);
+    ~TablePane() override { disconnect(this, nullptr, this, nullptr); }
 
     KernelTable* table() const { return m_table; }
     /// That of the current tab.
@@ -24,6 +25,7 @@ public:
     /// For menus; each is enabled when it applies.
     QAction* columnsAction() const { return m_columns; }
     QAction* showOnlyAction() const { return m_showOnly; }
+    QAction* hideAction() const { return m_hide; }
     QAction* pairAction() const { return m_pair; }
     QAction* unpairAction() const { return m_unpair; }
 
@@ -31,6 +33,8 @@ public:
 
 private:
     void showSideTables();
+    void nameTabs();
+    void followRow(const std::string& title, std::size_t row);
     void updateActions();
     void chooseColumns();
 
@@ -39,6 +43,7 @@ private:
     KernelTable* m_table;
     QAction* m_columns;
     QAction* m_showOnly;
+    QAction* m_hide;
     QAction* m_pair;
     QAction* m_unpair;
 };

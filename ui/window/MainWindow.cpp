@@ -119,7 +119,7 @@ void MainWindow::escape() {
         search->clear();
     } else if (m_banner->isVisible()) {
         m_banner->hide();
-    } else if (state->selection().count() > 0 &&
+    } else if ((state->selection().count() > 0 || state->chosenFinding()) &&
                !m_workspace->tables()->filterBar()->isAncestorOf(focusWidget())) {
         state->selectLines({});
     } else {
@@ -134,6 +134,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         event->ignore();
         return;
     }
+    m_workspace->rememberView();
     saveSettings();
     QMainWindow::closeEvent(event);
 }

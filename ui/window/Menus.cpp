@@ -6,7 +6,6 @@
 #include "ui/export/Exporter.h"
 #include "ui/header/RunHeader.h"
 #include "ui/look/Text.h"
-#include "ui/table/ColumnKinds.h"
 #include "ui/table/FilterBar.h"
 #include "ui/table/TablePane.h"
 #include "ui/window/AboutDialog.h"
@@ -223,6 +222,7 @@ private:
             },
             m_isOpen);
         menu->addAction(m_tables.showOnlyAction());
+        addWithKeys(menu, m_tables.hideAction(), "Ctrl+H");
         auto* clear = add(
             menu, "C&lear Filters", {}, [this] { m_state.setFilter({}); },
             [this] { return m_state.choices().filter != Filter{}; });
@@ -234,23 +234,25 @@ private:
             },
             [this] { return m_table.selectionModel()->hasSelection(); });
         m_table.setContextMenuPolicy(Qt::ActionsContextMenu);
-        m_table.addActions(copies + QList{m_tables.showOnlyAction(), clear});
+        m_table.addActions(copies + QList{m_tables.showOnlyAction(), m_tables.hideAction(), clear});
     }
 
     void addViewMenu() {
         auto* menu = topMenu("&View");
         auto* grouping = menu->addMenu("&Group By");
-        auto* groupings = new QActionGroup(grouping);
-        for (int index = 0; index <= static_cast<int>(GroupBy::Operator); ++index) {
-            const auto by = static_cast<GroupBy>(index);
-            groupings->addAction(addTick(
-                grouping, groupByLabel(by), QKeySequence(QString("Ctrl+%1").arg(index + 1)),
+        auto* exclusive = new QActionGroup(grouping);
+        for (const auto& way : groupings()) {
+            const auto by = way.by;
+            const int digit = static_cast<int>(by) + 1;
+            exclusive->addAction(addTick(
+                grouping, toQString(way.label),
+                digit > 9 ? QKeySequence() : QKeySequence(QString("Ctrl+%1").arg(digit)),
                 [this, by] {
                     m_tables.showKernels();
                     m_state.setGroupBy(by);
                 },
                 [this, by] { return m_state.choices().by == by; },
-                [this, by] { return m_isOpen() && canGroupBy(m_state.query(), by); }));
+                [this, by] { return m_isOpen() && m_state.canGroupBy(by); }));
         }
         auto* sorting = addLiveMenu(menu, "&Sort By", [this](QMenu* list) {
             for (int column = 0; column < std::ssize(m_table.columns()); ++column) {
@@ -289,6 +291,7 @@ private:
             addTick(menu, text, keys(shortcut), toggle,
                     [this, shown] { return m_workspace.windowLayout().*shown; });
         };
+        addPane("Show T&imeline", "F7", &WindowLayout::showsTimeline);
         addPane("Show &Details", "F8", &WindowLayout::showsDetails);
         addPane("Show Ch&arts", "F9", &WindowLayout::showsCharts);
         add(menu, "&Next Pane", keys("F6"), [this] { m_workspace.focusNextPane(); }, m_isOpen);

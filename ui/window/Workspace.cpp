@@ -1,5 +1,6 @@
 #include "ui/window/Workspace.h"
 
+#include "model/query/RowCommands.h"
 #include "ui/charts/export/PlotCommandLine.h"
 #include "ui/charts/panel/ChartPanel.h"
 #include "ui/details/DetailsPanel.h"
@@ -7,11 +8,16 @@
 #include "ui/header/RunHeader.h"
 #include "ui/look/Labels.h"
 #include "ui/look/Layouts.h"
+#include "ui/look/Text.h"
 #include "ui/table/TablePane.h"
+#include "ui/timeline/TimelinePane.h"
+#include "ui/timeline/TimelineView.h"
 #include "ui/work/OpenRuns.h"
 
 #include <QApplication>
+#include <QFileInfo>
 #include <QScopedValueRollback>
+#include <QSettings>
 #include <QSplitter>
 #include <QTabBar>
 
@@ -32,6 +38,18 @@ double secondShare(const QSplitter& splitter) {
     return static_cast<double>(sizes[1]) / (sizes[0] + sizes[1]);
 }
 
+QStringList filesOnShow(const OpenRuns& runs) {
+    QStringList files;
+    for (const auto index : {runs.baselineIndex(), runs.currentIndex()}) {
+        const auto& source = runs.all()[index].source;
+        if (!source.canReload()) {
+            return {};
+        }
+        files << QFileInfo(fromPath(source.path)).absoluteFilePath();
+    }
+    return files;
+}
+
 void setSecondShare(QSplitter& splitter, double share) {
     constexpr int whole = 100'000;
     splitter.setSizes({qRound((1 - share) * whole), qRound(share * whole)});
@@ -41,7 +59,8 @@ void setSecondShare(QSplitter& splitter, double share) {
 
 Workspace::Workspace(QWidget* parent)
     : QWidget(parent), m_header(new RunHeader(m_state)), m_fixFirst(new FixFirstBar(m_state)),
-      m_tables(new TablePane(m_state)), m_charts(new ChartPanel), m_details(new DetailsPanel) {
+      m_tables(new TablePane(m_state)), m_charts(new ChartPanel), m_details(new DetailsPanel),
+      m_timeline(new TimelinePane(m_state)) {
     auto* top = new QFrame;
     setTone(top, "header");
     auto* topLayout = flushColumn(top);
@@ -51,14 +70,18 @@ Workspace::Workspace(QWidget* parent)
     layout->addWidget(top);
     m_down = makeSplitter(Qt::Vertical, m_tables, m_details);
     m_across = makeSplitter(Qt::Horizontal, m_down, m_charts);
-    layout->addWidget(m_across, 1);
+    m_overTimeline = makeSplitter(Qt::Vertical, m_across, m_timeline);
+    layout->addWidget(m_overTimeline, 1);
 
     connectCharts();
     connectDetails();
-    connect(m_state, &ViewState::choicesChanged, this, &Workspace::changed);
+    connect(m_state, &ViewState::listingChanged, this, &Workspace::showPanes);
+    connect(m_state, &ViewState::queryChanged, this, &Workspace::changed);
     connect(m_state, &ViewState::selectionChanged, this, &Workspace::changed);
     connect(m_across, &QSplitter::splitterMoved, this,
             [this] { m_layout.chartShare = secondShare(*m_across); });
+    connect(m_overTimeline, &QSplitter::splitterMoved, this,
+            [this] { m_layout.timelineShare = secondShare(*m_overTimeline); });
     connect(m_down, &QSplitter::splitterMoved, this,
             [this] { m_layout.detailsShare = secondShare(*m_down); });
 }
@@ -77,13 +100,48 @@ void Workspace::setRuns(const OpenRuns* runs, bool related) {
     if (!related && m_state->query().run) {
         m_charts->forgetCustomPeaks();
     }
+    rememberView();
     m_state->setRuns(run, runs && runs->baseline() ? runs->baseline()->run : nullptr, related);
+    m_stamp =
+        runs ? toQString(runs->current().stamp + runs->all()[runs->baselineIndex()].stamp) : "";
+    const auto files = runs ? filesOnShow(*runs) : QStringList();
+    if (std::exchange(m_files, files) != files) {
+        restoreView(related);
+    }
     showPanes();
+}
+
+void Workspace::rememberView() const {
+    if (m_files.isEmpty()) {
+        return;
+    }
+    const auto order = m_state->order().value_or(RowOrder());
+    RememberedView view{m_state->choices(), m_state->selectedKeys(), toQString(order.column),
+                        order.ascending, m_stamp};
+    if (m_state->error()) {
+        view.choices.filter = {};
+    }
+    QSettings store;
+    writeView(store, m_files, view);
+}
+
+/// Files that were written anew keep only their pairs, since the rest may now hide something else.
+/// So do those that join the runs on show, whose filter stays.
+void Workspace::restoreView(bool related) {
+    const auto view = readView(QSettings(), m_files);
+    if (view && !related && view->stamp == m_stamp) {
+        m_state->restore(view->choices, view->selectedKeys);
+        m_tables->table()->restoreOrder(view->sortedColumn, view->ascending);
+    } else if (view && m_state->choices().pairs.empty()) {
+        auto choices = m_state->choices();
+        choices.pairs = pairsStillIn(m_state->query(), view->choices.pairs);
+        m_state->restore(choices, m_state->selectedKeys());
+    }
 }
 
 bool Workspace::isBusy() const {
     return m_tables->table()->isBusy() || m_state->isBusy() || m_details->isBusy() ||
-           m_charts->isBusy();
+           m_timeline->view()->isBusy() || m_charts->isBusy();
 }
 
 WindowLayout Workspace::windowLayout() const {
@@ -103,6 +161,7 @@ void Workspace::setWindowLayout(const WindowLayout& layout) {
     showPanes();
     setSecondShare(*m_across, layout.chartShare);
     setSecondShare(*m_down, layout.detailsShare);
+    setSecondShare(*m_overTimeline, layout.timelineShare);
 }
 
 void Workspace::showPane(bool WindowLayout::* shown) {
@@ -111,7 +170,7 @@ void Workspace::showPane(bool WindowLayout::* shown) {
 }
 
 void Workspace::focusNextPane() {
-    QList<QWidget*> panes{m_tables, m_details, m_charts};
+    QList<QWidget*> panes{m_tables, m_details, m_charts, m_timeline};
     panes.removeIf([](const QWidget* pane) { return pane->isHidden(); });
     const auto focused = std::ranges::find_if(
         panes, [](const QWidget* pane) { return pane->isAncestorOf(QApplication::focusWidget()); });
@@ -129,6 +188,9 @@ QString Workspace::manualPlace() const {
     const auto* focused = window()->focusWidget();
     if (m_charts->isAncestorOf(focused)) {
         return "charts.md#" + m_charts->currentChart();
+    }
+    if (m_timeline->isAncestorOf(focused)) {
+        return "window.md#the-timeline";
     }
     if (m_details->isAncestorOf(focused)) {
         const auto tab = m_details->tabText(m_details->currentIndex());
@@ -161,6 +223,19 @@ void Workspace::connectCharts() {
         m_charts->setSelection(m_state->selectedLaunches().entries,
                                m_state->selectedLaunches().baseEntries);
     });
+    connect(m_charts, &ChartPanel::zoomed, this,
+            [this] { m_state->setChartZoom({m_charts->currentChart(), m_charts->zoom()}); });
+    connect(m_charts, &ChartPanel::drawn, this, [this] {
+        // The panel ends a zoom when one of its options changes.
+        if (const auto& zoom = m_state->choices().chartZoom;
+            zoom.chart == m_charts->currentChart() && !zoom.panes.empty() &&
+            m_charts->zoom().empty()) {
+            m_state->setChartZoom({});
+        }
+    });
+    connect(m_charts, &ChartPanel::currentChartChanged, this, &Workspace::showChartZoom);
+    connect(m_state, &ViewState::zoomChanged, this, &Workspace::showChartZoom);
+    connect(m_state, &ViewState::listingChanged, this, &Workspace::showChartZoom);
     connect(m_charts, &ChartPanel::picked, this, [this](const ChartPick& pick) {
         m_state->selectLaunches({pick.entries, pick.baseEntries, {}}, pick.extend);
     });
@@ -171,6 +246,14 @@ void Workspace::connectCharts() {
     });
     connect(m_charts, &ChartPanel::currentChartChanged, this,
             [this](const QString& id) { m_layout.chart = id; });
+}
+
+void Workspace::showChartZoom() {
+    const auto& zoom = m_state->choices().chartZoom;
+    const auto panes = zoom.chart == m_charts->currentChart() ? zoom.panes : QList<QRectF>();
+    if (m_charts->zoom() != panes) {
+        m_charts->setZoom(panes);
+    }
 }
 
 void Workspace::connectDetails() {
@@ -209,6 +292,10 @@ void Workspace::showPanes() {
                          !(m_layout.showsDetails && m_details->showsSource()));
     m_details->setVisible(m_layout.showsDetails);
     m_fixFirst->setVisible(m_hasKernels);
+    const auto& listing = m_state->listing();
+    m_timeline->setVisible(m_layout.showsTimeline &&
+                           !(m_layout.showsDetails && m_details->showsSource()) && listing &&
+                           !listing->comparison && listing->query.run->activity());
 }
 
 } // namespace rafter

@@ -14,6 +14,7 @@ class DetailsPanel;
 class FixFirstBar;
 class RunHeader;
 class TablePane;
+class TimelinePane;
 class OpenRuns;
 
 /// Lays out the views of the open runs around the one ViewState that they share.
@@ -26,6 +27,8 @@ public:
     /// Null empties the views. See RunLoader::opened() for `related`.
     void setRuns(const OpenRuns* runs, bool related);
 
+    /// Stores how the open files are looked at, for when they are next opened.
+    void rememberView() const;
     /// Whether any view still waits for a worker.
     bool isBusy() const;
 
@@ -34,7 +37,7 @@ public:
 
     void showPane(bool WindowLayout::* shown);
 
-    /// Moves the keyboard on to the table, the details or the charts.
+    /// Moves the keyboard on to the table, the details, the charts or the timeline.
     void focusNextPane();
     /// Where the manual tells of the view that has the keyboard.
     QString manualPlace() const;
@@ -42,6 +45,7 @@ public:
     ViewState* state() const { return m_state; }
     RunHeader* header() const { return m_header; }
     TablePane* tables() const { return m_tables; }
+    TimelinePane* timeline() const { return m_timeline; }
     ChartPanel* charts() const { return m_charts; }
     DetailsPanel* details() const { return m_details; }
 
@@ -50,7 +54,9 @@ signals:
     void changed();
 
 private:
+    void restoreView(bool related);
     void connectCharts();
+    void showChartZoom();
     void connectDetails();
     void showPanes();
 
@@ -61,10 +67,14 @@ private:
     TablePane* m_tables;
     ChartPanel* m_charts;
     DetailsPanel* m_details;
+    TimelinePane* m_timeline;
+    QSplitter* m_overTimeline;
     QSplitter* m_across;
     QSplitter* m_down;
 
     WindowLayout m_layout;
+    QStringList m_files; ///< Of the runs on show. Empty if one cannot be opened again.
+    QString m_stamp;
     bool m_hasKernels = true;
     std::vector<RunSource> m_chartedSources; ///< The baseline first.
     GroupBy m_breakdown = GroupBy::Category; ///< As the table's grouping implies.

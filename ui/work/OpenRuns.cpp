@@ -1,5 +1,7 @@
 #include "ui/work/OpenRuns.h"
 
+#include "model/query/Listing.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -96,6 +98,8 @@ Result<OpenRuns> loadRuns(OpenRuns runs, const std::stop_token& stop,
             }
         }
     }
+    // A run works out its modules and steps when first asked, which must not be on the UI thread.
+    possibleGroupings({runs.current().run, runs.baseline() ? runs.baseline()->run : nullptr});
     return runs;
 }
 

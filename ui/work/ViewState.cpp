@@ -1,5 +1,6 @@
 #include "ui/work/ViewState.h"
 
+#include <QElapsedTimer>
 #include <QUndoStack>
 
 #include <utility>
@@ -11,7 +12,19 @@ namespace {
 /// scattered over a new order: it ends.
 constexpr std::size_t mostKeptRows = 5000;
 
+// Each of these is one step to undo, for as long as it goes on.
 const QString typing = "Typing";
+const QString zooming = "Zoom";
+constexpr int longestPauseMs = 1500;
+
+std::optional<Interval> zoomAround(std::optional<Interval> time) {
+    constexpr std::int64_t leastMarginNs = 50'000;
+    if (!time || !time->isWhole()) {
+        return std::nullopt;
+    }
+    const auto marginNs = std::max((time->endNs - time->startNs) / 2, leastMarginNs);
+    return Interval{time->startNs - marginNs, time->endNs + marginNs};
+}
 
 std::string labelOf(const RunPtr& run) {
     return run ? run->label() : "";
@@ -23,14 +36,18 @@ class ViewState::Change : public QUndoCommand {
 public:
     Change(ViewState& state, const QString& action, ViewChoices after)
         : QUndoCommand(action), m_state(state), m_before(state.choices()),
-          m_after(std::move(after)) {}
+          m_after(std::move(after)) {
+        m_since.start();
+    }
 
     void undo() override { m_state.apply(m_before); }
     void redo() override { m_state.apply(m_after); }
     int id() const override { return 0; }
 
     bool mergeWith(const QUndoCommand* next) override {
-        if (next->text() != text() || text() != typing) {
+        const bool goesOn =
+            text() == typing || (text() == zooming && m_since.restart() < longestPauseMs);
+        if (next->text() != text() || !goesOn) {
             return false;
         }
         m_after = static_cast<const Change*>(next)->m_after;
@@ -41,6 +58,7 @@ private:
     ViewState& m_state;
     ViewChoices m_before;
     ViewChoices m_after;
+    QElapsedTimer m_since;
 };
 
 ViewState::ViewState(QObject* parent) : QObject(parent), m_history(new QUndoStack(this)) {}
@@ -49,6 +67,12 @@ void ViewState::setRuns(const RunPtr& run, const RunPtr& baseline, bool related)
     auto choices = related ? m_choices : ViewChoices();
     const auto before = std::pair(labelOf(m_query.run), labelOf(m_query.baseline));
     if (!related || before != std::pair(labelOf(run), labelOf(baseline))) {
+        // Times and ranks are those of one run.
+        if (before.first != labelOf(run)) {
+            choices.filter.window.reset();
+            choices.filter.rank.reset();
+            choices.timeZoom.reset();
+        }
         m_history->clear();
         for (auto& pair : choices.pairs) {
             std::swap(pair.first, pair.second);
@@ -63,9 +87,11 @@ void ViewState::setRuns(const RunPtr& run, const RunPtr& baseline, bool related)
     }
     m_pick.reset();
     m_query = {.run = run, .baseline = baseline};
+    m_groupings = rafter::possibleGroupings(m_query);
+    choices.chartZoom = {};
     emit runsChanged(related);
+    m_hasNewRuns = true;
     apply(choices);
-    arrange();
 }
 
 bool ViewState::isBusy() const {
@@ -79,12 +105,13 @@ void ViewState::setFilter(const Filter& filter) {
     const auto added = std::ssize(filter.kernelRegex) - std::ssize(m_choices.filter.kernelRegex);
     const bool typed = choices.filter == filter && std::abs(added) == 1;
     choices.filter = filter;
-    choose(typed ? typing : "Filter", choices);
+    const bool hides = filter.excludeRegex.size() > m_choices.filter.excludeRegex.size();
+    choose(typed ? typing : hides ? "Hiding" : "Filter", choices);
 }
 
 void ViewState::setGroupBy(GroupBy by) {
     auto choices = m_choices;
-    choices.by = canGroupBy(m_query, by) ? by : choices.by;
+    choices.by = canGroupBy(by) ? by : choices.by;
     choose("Grouping", choices);
 }
 
@@ -94,7 +121,29 @@ void ViewState::setPairs(const KernelPairs& pairs) {
     choose("Pairing", choices);
 }
 
-void ViewState::restore(const ViewChoices& choices) {
+void ViewState::setTimeZoom(std::optional<Interval> zoom) {
+    auto choices = m_choices;
+    choices.timeZoom = zoom;
+    choose(zooming, choices);
+}
+
+void ViewState::setChartZoom(const ChartZoom& zoom) {
+    auto choices = m_choices;
+    choices.chartZoom = zoom;
+    choose(zooming, choices);
+}
+
+void ViewState::goTo(const RunPlace& place) {
+    auto choices = m_choices;
+    if (place.rank) {
+        choices.filter.rank = place.rank;
+    }
+    choices.timeZoom = place.time ? zoomAround(place.time) : choices.timeZoom;
+    choose("Jump", choices);
+}
+
+void ViewState::restore(const ViewChoices& choices, std::vector<RowKey> selectedKeys) {
+    m_selectedKeys = std::move(selectedKeys);
     m_history->clear();
     apply(choices);
 }
@@ -130,29 +179,39 @@ void ViewState::selectLaunches(LaunchPick pick, bool toggle) {
 void ViewState::chooseFinding(std::size_t index) {
     // Until the new findings arrive, those on show may be of another run.
     if (!m_noting->isBusy() && m_listing && m_listing->query.selectsSameAs(m_query)) {
-        setGroupBy(GroupBy::Kernel);
-        m_pick = {{.kernels = m_notes->findings[index].kernels}, false, index};
+        const auto& finding = m_notes->findings[index];
+        auto choices = m_choices;
+        choices.by = finding.kernels.empty() ? choices.by : GroupBy::Kernel;
+        choices.timeZoom = zoomAround(finding.where);
+        choose("Jump", choices);
+        m_pick = {{.kernels = finding.kernels}, false, index};
         findPick();
     }
 }
 
-void ViewState::choose(const QString& action, const ViewChoices& choices) {
+void ViewState::choose(const QString& action, ViewChoices choices) {
+    if (choices.filter != m_choices.filter || choices.by != m_choices.by ||
+        choices.pairs != m_choices.pairs) {
+        choices.chartZoom = {};
+    }
     if (choices != m_choices) {
         m_history->push(new Change(*this, action, choices));
     }
 }
 
 void ViewState::apply(const ViewChoices& choices) {
-    const auto before = m_query;
     m_choices = choices;
-    m_choices.by = canGroupBy(m_query, choices.by) ? choices.by : GroupBy::Kernel;
-    m_query.filter = m_choices.filter;
-    m_query.by = m_choices.by;
-    m_query.pairs = m_choices.pairs;
-    emit choicesChanged();
-    if (m_query != before) {
+    m_choices.by = canGroupBy(choices.by) ? choices.by : GroupBy::Kernel;
+    auto query = m_query;
+    query.filter = m_choices.filter;
+    query.by = m_choices.by;
+    query.pairs = m_choices.pairs;
+    if (std::exchange(m_hasNewRuns, false) || query != m_query) {
+        m_query = query;
+        emit queryChanged();
         arrange();
     }
+    emit zoomChanged();
 }
 
 void ViewState::arrange() {

@@ -5,15 +5,29 @@
 #include "model/query/RunNotes.h"
 #include "ui/work/LatestJob.h"
 
+#include <QList>
+#include <QRectF>
+
+#include <algorithm>
+
 class QUndoStack;
 
 namespace rafter {
+
+struct ChartZoom {
+    QString chart;
+    QList<QRectF> panes; ///< As ChartPanel gives them; empty for the whole chart.
+
+    bool operator==(const ChartZoom&) const = default;
+};
 
 /// What undo puts back.
 struct ViewChoices {
     Filter filter;
     GroupBy by = GroupBy::Kernel;
     KernelPairs pairs;
+    std::optional<Interval> timeZoom; ///< Empty for the whole run.
+    ChartZoom chartZoom;              ///< Ends when the chart gets other launches.
 
     bool operator==(const ViewChoices&) const = default;
 };
@@ -29,14 +43,20 @@ public:
     /// Both may be null. Unless `related`, all choices are dropped.
     void setRuns(const RunPtr& run, const RunPtr& baseline, bool related);
     const Query& query() const { return m_query; }
+    const std::vector<GroupBy>& possibleGroupings() const { return m_groupings; }
+    bool canGroupBy(GroupBy by) const { return std::ranges::count(m_groupings, by) > 0; }
     bool isBusy() const;
 
     const ViewChoices& choices() const { return m_choices; }
     void setFilter(const Filter& filter);
     void setGroupBy(GroupBy by);
     void setPairs(const KernelPairs& pairs);
+    void setTimeZoom(std::optional<Interval> zoom);
+    void setChartZoom(const ChartZoom& zoom);
+    /// Narrows to its rank, and zooms to its time.
+    void goTo(const RunPlace& place);
     /// Takes choices that were made earlier, and so are not undone.
-    void restore(const ViewChoices& choices);
+    void restore(const ViewChoices& choices, std::vector<RowKey> selectedKeys);
     QUndoStack* history() const { return m_history; }
 
     const std::optional<RowOrder>& order() const { return m_arrangement.order; }
@@ -52,20 +72,23 @@ public:
     const std::shared_ptr<const RunNotes>& notes() const { return m_notes; }
 
     const RowSelection& selection() const { return m_selection; }
+    /// Also of rows that the filter hides.
+    const std::vector<RowKey>& selectedKeys() const { return m_selectedKeys; }
     /// Those of the selected rows.
     const LaunchPick& selectedLaunches() const { return m_selectedLaunches; }
     void selectLines(std::vector<LineRange> lines);
     /// Takes effect once the rows of the latest query are there.
     void selectLaunches(LaunchPick pick, bool toggle = false);
-    /// Selects the kernels of one of the notes' findings.
+    /// Selects the kernels of one of the notes' findings, and zooms to where it happens.
     void chooseFinding(std::size_t index);
     /// The finding that led to the selection.
     std::optional<std::size_t> chosenFinding() const { return m_chosenFinding; }
 
 signals:
     void runsChanged(bool related);
-    /// The runs or the choices did. The answer is still to come.
-    void choicesChanged();
+    /// The answer is still to come.
+    void queryChanged();
+    void zoomChanged();
     void rowsChanged();
     void listingChanged();
     void notesChanged();
@@ -83,7 +106,7 @@ private:
         std::optional<std::size_t> finding;
     };
 
-    void choose(const QString& action, const ViewChoices& choices);
+    void choose(const QString& action, ViewChoices choices);
     void apply(const ViewChoices& choices);
     void arrange();
     void takeRows(const Result<RowsPtr>& arranged);
@@ -100,8 +123,10 @@ private:
 
     ViewChoices m_choices;
     Query m_query;
+    bool m_hasNewRuns = false;
+    std::vector<GroupBy> m_groupings;
     Arrangement m_arrangement;
-    std::vector<RowKey> m_selectedKeys; ///< Also of rows that the filter hides.
+    std::vector<RowKey> m_selectedKeys;
     std::optional<PendingPick> m_pick;
     std::optional<std::size_t> m_chosenFinding;
 

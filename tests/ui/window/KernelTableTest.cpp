@@ -99,7 +99,7 @@ private slots:
         QCOMPARE(driven.cell("backward", "Time"), "27.4 ms");
         driven.click("backward");
         driven.trigger("Show Only This");
-        QVERIFY(driven.figures().startsWith("27.4 ms of 45.3 ms\n411 launches"));
+        QVERIFY(driven.figures().contains(QRegularExpression("^27.4 ms of 45.3 ms\n(.*\n)*411 launches")));
         driven.press(Qt::Key_4, Qt::ControlModifier);
         QCOMPARE(driven.names().front(), "matmul");
     }

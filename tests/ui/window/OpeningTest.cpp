@@ -22,7 +22,7 @@ private slots:
 
     void eachSampleShowsWhatItsTitleTells() {
         const auto samples = samplesIn(sample(""));
-        QCOMPARE(samples.size(), 6U);
+        QCOMPARE(samples.size(), 8U);
         QVERIFY(samplesIn(scratch("")).empty());
         DrivenWindow driven;
         for (const auto& listed : samples) {
@@ -146,7 +146,7 @@ private slots:
         QCOMPARE(DrivenWindow::columnOf(driven.table(), "Bound"), -1);
         driven.trigger("Add Counters…");
         driven.answerFileDialog(sample("unet3d.ncu-repz"));
-        QVERIFY(driven.figures().startsWith("4.63 ms kernel time\n625 launches"));
+        QVERIFY(driven.figures().contains(QRegularExpression("^4.63 ms kernel time\n(.*\n)*625 launches")));
         QVERIFY(driven.figures().contains("% has counters"));
         QVERIFY(DrivenWindow::texts(driven.table(), "Bound").value(0, "–") != "–");
     }

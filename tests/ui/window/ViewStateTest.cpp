@@ -1,0 +1,105 @@
+#include "tests/ui/window/DrivenWindow.h"
+#include "ui/charts/panel/ChartPanel.h"
+
+#include <QPushButton>
+#include <QUndoStack>
+
+using namespace rafter;
+using namespace rafter::test;
+
+namespace {
+
+QStringList renamedRuns() {
+    return {writeRun("naive.rafter", {{"kept", 9e5}, {"slow_way", 4e5}}),
+            writeRun("tuned.rafter", {{"kept", 9e5}, {"quick_path", 1e5}})};
+}
+
+void pairByHand(DrivenWindow& driven) {
+    driven.click("slow_way");
+    driven.click("quick_path", Qt::ControlModifier);
+    driven.trigger("Pair These Kernels");
+}
+
+} // namespace
+
+class ViewStateTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { setUpTestApplication(); }
+    void init() { QSettings().clear(); }
+
+    void undoesTypingAndHidingStepByStep() {
+        DrivenWindow driven(
+            {writeRun("undo.rafter", {{"copy<int>", 3000}, {"copy", 2000}, {"sum", 1000}})});
+        driven.press(Qt::Key_F, Qt::ControlModifier);
+        driven.type("cop");
+        driven.click("copy<int>");
+        driven.trigger("Hide This");
+        QCOMPARE(driven.names(), QStringList{"copy"});
+        QVERIFY(driven.find<QPushButton>("hiddenChip").isVisible());
+        driven.trigger("Undo Hiding");
+        QCOMPARE(driven.names().size(), 2);
+        driven.press(Qt::Key_F, Qt::ControlModifier);
+        driven.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(driven.names().size(), 3);
+        QCOMPARE(driven.find<QLineEdit>("filter").text(), "");
+        driven.press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
+        QCOMPARE(driven.find<QLineEdit>("filter").text(), "cop");
+    }
+
+    void undoesPairingAndHidesBothSidesOfAPair() {
+        DrivenWindow driven(renamedRuns());
+        pairByHand(driven);
+        driven.trigger("Hide This");
+        QCOMPARE(driven.names(), QStringList{"kept"});
+        driven.trigger("Undo Hiding");
+        driven.trigger("Undo Pairing");
+        QCOMPARE(driven.names().size(), 3);
+    }
+
+    void undoesAChartsZoom() {
+        DrivenWindow driven({sample("kernels-before.ncu-repz")});
+        const auto& charts = *driven.window.workspace()->charts();
+        driven.state().setChartZoom({"roofline", {QRectF(QPointF(1, 1e13), QPointF(10, 1e12))}});
+        QVERIFY(charts.resetZoomAction()->isEnabled());
+        driven.trigger("Reset Zoom");
+        QVERIFY(charts.zoom().empty());
+        driven.state().setChartZoom({"roofline", {QRectF(QPointF(1, 1e13), QPointF(10, 1e12))}});
+        driven.state().history()->setIndex(0);
+        QVERIFY(charts.zoom().empty());
+    }
+
+    void reopensAFileAsItWasLeft() {
+        const auto path = writeRun("left.rafter", {{"b1", 3000}, {"a1", 2000}, {"c", 1000}});
+        {
+            DrivenWindow driven({path});
+            driven.state().setFilter({.kernelRegex = "1"});
+            driven.settle();
+            driven.clickHeading(driven.table(), "Kernel");
+            driven.click("b1");
+            driven.window.close();
+        }
+        DrivenWindow driven({path});
+        QCOMPARE(driven.names(), QStringList({"a1", "b1"}));
+        QCOMPARE(driven.selectedNames(), QStringList{"b1"});
+        driven.trigger("Close");
+        writeRun("left.rafter", {{"written_anew", 1000}});
+        driven.open({path});
+        QCOMPARE(driven.names(), QStringList{"written_anew"});
+    }
+
+    void remembersPairsForThoseFiles() {
+        const auto paths = renamedRuns();
+        DrivenWindow driven(paths);
+        pairByHand(driven);
+        driven.trigger("Close");
+        driven.open({paths[0]});
+        driven.trigger("Compare With…");
+        driven.answerFileDialog(paths[1]);
+        QCOMPARE(DrivenWindow::texts(driven.table(), "Change").back(), "−75.0 %");
+    }
+};
+
+QTEST_MAIN(ViewStateTest)
+#include "ViewStateTest.moc"
