@@ -170,8 +170,18 @@ std::optional<Waste> integerMath(const Suspect& suspect) {
     // In a hash or a sort, integer arithmetic is the work. A division shows by the float reciprocal
     // that it starts from, and a library's elementwise kernel has nothing else to compute but
     // indices.
-    const bool divides = suspect[SpecialPipePct] >= thresholds::divisionPipePct &&
-                         !(100 * suspect[ConversionInstructions] < suspect[ExecutedInstructions]);
+    const bool dividesOften =
+        suspect[SpecialPipePct] >= thresholds::divisionPipePct &&
+        !(100 * suspect[ConversionInstructions] < suspect[ExecutedInstructions]);
+    // A loop keeps the reciprocal, which leaves two conversions for each thread and many
+    // multiplications.
+    const double warps =
+        suspect.launches * suspect[GridBlocks] * suspect[BlockThreads] / warpThreads;
+    const bool keepsDivisor = suspect[SpecialPipePct] > 0 &&
+                              suspect[ConversionInstructions] >= 1.8 * warps &&
+                              suspect[MultiplyPipePct] >= thresholds::busyPct &&
+                              floatPct < thresholds::littleArithmeticPct / 2;
+    const bool divides = dividesOften || keepsDivisor;
     const auto category = suspect.kernel.category;
     const bool onlyIndexes = suspect.fromLibrary &&
                              (category == Category::Elementwise || category == Category::Copy) &&

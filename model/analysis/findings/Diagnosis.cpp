@@ -133,6 +133,7 @@ std::vector<Finding> diagnose(const Run& run, Entries entries) {
         const auto count = countLaunches(profile, launches);
         const double launchNs = count ? addedNs / static_cast<double>(*count) : missing;
         suspect.launchNs = launchNs;
+        suspect.launches = static_cast<double>(count.value_or(1));
         // Without durations, every launch weighs the same.
         const double weight =
             kernelNs ? known(addedNs).value_or(0) : static_cast<double>(launches.size());

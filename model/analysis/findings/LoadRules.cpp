@@ -14,8 +14,7 @@ using enum Metric;
 /// DRAM.
 double distinctBytes(const Suspect& suspect) {
     constexpr double largeL2Bytes = 64e6;
-    const double launches = either(suspect[CounterDurationNs] / suspect.launchNs, 1);
-    const double cachedBytes = launches * suspect.device.l2Bytes.value_or(largeL2Bytes);
+    const double cachedBytes = suspect.launches * suspect.device.l2Bytes.value_or(largeL2Bytes);
     return std::max(either(suspect[DramReadBytes], suspect[DramBytes]),
                     suspect.coldCaches ? 0 : std::fmin(suspect[L2ToL1Bytes], cachedBytes));
 }
@@ -48,8 +47,7 @@ Rereading rereadingOf(const Suspect& suspect) {
 
 std::optional<Waste> lowReuse(const Suspect& suspect) {
     // Scattered accesses and bank conflicts also fill these units, and have their own rules.
-    if (suspect[CoalescingPct] < thresholds::coalescedPct ||
-        suspect[SharedEfficiencyPct] < thresholds::conflictFreeHardwarePct ||
+    if (suspect.scatters() || suspect[SharedEfficiencyPct] < thresholds::conflictFreeHardwarePct ||
         suspect[LocalLoadSectors] > suspect[LoadSectors] ||
         !(suspect[DramPct] < thresholds::busyPct) ||
         suspect[TensorActivePct] >=
@@ -100,12 +98,17 @@ std::optional<Waste> narrowLoads(const Suspect& suspect) {
     constexpr double slack = 1.1;
     constexpr double widestLoadBytes = 16;
     const bool streams = loadedBytes < thresholds::rereads * suspect[DramBytes] &&
-                         !(suspect[CoalescingPct] < thresholds::coalescedPct) &&
+                         !suspect.scatters() &&
                          !(suspect[AtomicUnitMaxPct] >= thresholds::hotAtomicUnitPct);
     const bool wellFilled =
         suspect[OccupancyPct] > thresholds::lowOccupancyPct && !imbalance(suspect);
-    if (suspect.bound != Bound::Latency || !streams || !wellFilled ||
-        !(threadBytes <= slack * thresholds::narrowLoadBytes) ||
+    // So many short threads keep the address unit busy just with their parameters.
+    const bool waits =
+        suspect.bound == Bound::Latency ||
+        (suspect.bound == Bound::Compute && suspect[IssueActivePct] < thresholds::busyPct &&
+         suspect[AddressPipePct] >= thresholds::busyPct && !constantDivergence(suspect));
+    if (!waits || !streams || !wellFilled ||
+        !(threadBytes > 0 && threadBytes <= slack * thresholds::narrowLoadBytes) ||
         !(waitingPct >= thresholds::waitingForMemoryPct) ||
         !(steadyDramPct < thresholds::busyPct)) {
         return std::nullopt;

@@ -50,22 +50,15 @@ std::string worstDirection(const Suspect& suspect) {
 } // namespace
 
 std::optional<Waste> uncoalesced(const Suspect& suspect) {
-    if (!(suspect[CoalescingPct] < thresholds::coalescedPct)) {
+    if (!suspect.scatters()) {
         return std::nullopt;
     }
     const double needed = suspect[CoalescingPct] / 100;
     // Where the caches absorb the waste, DRAM already moves only what is needed.
-    const double neededBytes =
-        bytesInSector * known(suspect[IdealGlobalSectors])
-                            .value_or(needed * (suspect[LoadSectors] + suspect[StoreSectors]));
     const double dramFloor =
         suspect.floorOf({DramPct}) *
-        std::min(1.0, known(neededBytes / suspect[DramBytes]).value_or(needed));
-    // Sectors that never leave L1, such as those of a small table, cost only if L1 is the limit.
-    if (suspect[L2ToL1Bytes] + orZero(suspect[L1ToL2Bytes]) <= neededBytes &&
-        suspect[L1ElapsedPct] < thresholds::busyPct) {
-        return std::nullopt;
-    }
+        std::min(1.0, known(suspect.neededBytes() / suspect[DramBytes]).value_or(needed));
+
     return Waste{
         1 - (1 - needed) * memoryShare(suspect), std::max(dramFloor, suspect.floorOf({ComputePct})),
         fmt::format("Global accesses need only {} of the sectors that they move.{}",

@@ -26,6 +26,25 @@ double Suspect::afterRewrite(double busyPct) {
     return 1 - thresholds::rewriteRemoves * std::fmin(1, busyPct / thresholds::saturatedPct);
 }
 
+double Suspect::neededBytes() const {
+    using enum Metric;
+    const double touched = metrics.raw(LoadSectors) + metrics[StoreSectors].value_or(0);
+    return bytesInSector *
+           metrics[IdealGlobalSectors].value_or(metrics.raw(CoalescingPct) / 100 * touched);
+}
+
+bool Suspect::scatters() const {
+    using enum Metric;
+    // Four sectors are one pass, and a row that is not aligned touches a fifth.
+    constexpr double sectorsOfARow = 5;
+    constexpr double slack = 1.05;
+    const bool absorbed =
+        metrics.raw(L2ToL1Bytes) + metrics[L1ToL2Bytes].value_or(0) <= slack * neededBytes();
+    const bool cheap = metrics.raw(L1ElapsedPct) < thresholds::busyPct ||
+                       metrics.raw(LoadSectors) <= sectorsOfARow * metrics.raw(LoadRequests);
+    return metrics.raw(CoalescingPct) < thresholds::coalescedPct && !(absorbed && cheap);
+}
+
 double Suspect::stallPct(std::string_view reason) const {
     return 100 * metrics.raw(stallMetric(*findStall(reason))) /
            totalStalls(metrics).value_or(missing);

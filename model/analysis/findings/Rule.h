@@ -23,6 +23,7 @@ struct Suspect {
     bool fromLibrary = false;
     bool coldCaches = false; ///< All that a launch reads first comes from DRAM.
     double launchNs = missing;
+    double launches = 1; ///< Counts and bytes in `metrics` are totals over them.
 
     /// Missing where the source lacks it, so that every comparison with it is false.
     double operator[](Metric metric) const { return metrics.raw(metric); }
@@ -35,6 +36,14 @@ struct Suspect {
 
     /// The share of the time that is left when a rewrite lifts the load from a unit this busy.
     static double afterRewrite(double busyPct);
+
+    /// Whether global accesses need few of the sectors that they touch, in a way that costs time.
+    /// Sectors that never leave L1 cost only if L1 is busy, and a warp takes more than a pass for
+    /// them.
+    bool scatters() const;
+
+    /// The bytes of the sectors that coalesced global accesses would touch.
+    double neededBytes() const;
 
     /// A stall reason's share of all, in percent.
     double stallPct(std::string_view reason) const;

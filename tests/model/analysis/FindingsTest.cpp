@@ -289,8 +289,9 @@ private slots:
     void unetLosesTimeToLayoutAndFp32() {
         QFETCH(bool, hasCounters);
         const auto run = namedRun(QTest::currentDataTag());
-        QVERIFY(runFindings(run).find("layout_copies no_tensor_cores small_grid") !=
-                std::string::npos);
+        for (const auto* id : {"layout_copies", "no_tensor_cores", "small_grid"}) {
+            QVERIFY(runFindings(run).find(id) != std::string::npos);
+        }
         const auto top = verdictOf(*run, entriesOf(*run, "implicit_convolve"));
         QCOMPARE(top.findings.at(0).id, "no_tensor_cores");
         QCOMPARE(top.collectCommand.empty(), hasCounters);
@@ -357,6 +358,34 @@ private slots:
         row("layout copy", {.kernel = "cudnn::nhwcToNchwKernel<float>()", .blocks = 2},
             "layout_copies");
         row("a fill by itself", {"at::vectorized_elementwise_kernel<FillFunctor<int>>()"}, "");
+        const auto bytes = [](double sectorsPerLoad, double l1Pct, double fromL2Bytes) {
+            return busy(30, std::max(l1Pct, 20.0),
+                        {{"dram_pct", 20},
+                         {"l1_elapsed_pct", l1Pct},
+                         {"l2_pct", 20},
+                         {"occupancy_pct", 80},
+                         {"load_requests", 1e6},
+                         {"load_sectors", 1e6 * sectorsPerLoad},
+                         {"load_bytes_per_sector", 32 / sectorsPerLoad},
+                         {"coalescing_pct", 100 / sectorsPerLoad},
+                         {"l2_to_l1_bytes", fromL2Bytes},
+                         {"dram_bytes", fromL2Bytes},
+                         {"stall_long_scoreboard_ratio", 9}});
+        };
+        row("the three bytes of a pixel", {.counters = bytes(3, 20, 32e6)}, "narrow_loads");
+        row("a stencil on bytes", {.counters = bytes(2, 85, 2e6)}, "low_reuse");
+        const auto integers = [](double specialPct, double conversions) {
+            return busy(80, 20,
+                        {{"dram_pct", 20},
+                         {"multiply_pipe_pct", 75},
+                         {"special_pipe_pct", specialPct},
+                         {"executed_instructions", 1e8},
+                         {"float_instructions", 0},
+                         {"conversion_instructions", conversions}});
+        };
+        row("a hash", {.counters = integers(0, 0)}, "");
+        row("a divisor that a loop keeps", {.counters = integers(1, 2 * 13'200 * 8)},
+            "integer_math");
         row("FP64 on a data-centre GPU", {.counters = busy(90, 5, {{"fp64_pipe_pct", 90}})}, "");
     }
     void rules() {
