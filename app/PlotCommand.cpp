@@ -4,6 +4,7 @@
 #include "ui/charts/export/OffscreenApplication.h"
 #include "ui/charts/kinds/Charts.h"
 #include "ui/charts/kinds/RunCaptions.h"
+#include "ui/timeline/TimelineScene.h"
 
 #include <algorithm>
 #include <charconv>
@@ -12,8 +13,7 @@ namespace rafter {
 namespace {
 
 struct PlotArguments {
-    std::string file;
-    std::string otherFile;
+    std::vector<std::string> files;
     std::string output;
     std::string chart;
     std::string format;
@@ -29,6 +29,7 @@ struct PlotArguments {
     std::string preset;
     std::optional<double> fontPoints;
     std::string zoom;
+    std::string window;
     std::vector<std::string> title; ///< Lists, to tell an empty text from none.
     std::vector<std::string> caption;
     std::vector<std::string> labels;
@@ -129,7 +130,7 @@ Result<FigureEdits> readEdits(const PlotArguments& arguments) {
 /// Fails on an edit of a run or a name that none of the charts has.
 Result<void> checkEdits(ChartInput input, std::span<const Chart* const> charts,
                         const std::string& file) {
-    if (const auto runs = runsOf(input).size(); input.edits.runLabels.size() > runs) {
+    if (input.edits.runLabels.size() > allRunLabels(input).size()) {
         return fail("there are more --label options than runs",
                     "Give one for each run, in their order.");
     }
@@ -166,9 +167,10 @@ Result<ChartFileOptions> readFileOptions(const PlotArguments& arguments) {
     image = {*size, arguments.dpi ? std::optional(clampedToInt(*arguments.dpi)) : image.dpi,
              arguments.theme == "dark" ? ChartTheme::Dark : ChartTheme::Light, *zoom,
              arguments.fontPoints.value_or(image.fontPoints)};
-    ChartFileOptions options{
-        *format, image,
-        arguments.input.guard({arguments.file, arguments.otherFile, arguments.peaks.ceilingsFile})};
+    auto inputs = arguments.pairs.files();
+    inputs.insert(inputs.end(), arguments.files.begin(), arguments.files.end());
+    inputs.push_back(arguments.peaks.ceilingsFile);
+    ChartFileOptions options{*format, image, arguments.input.guard(inputs)};
     return checkImageOptions(options.image).map([&] { return options; });
 }
 
@@ -199,38 +201,98 @@ Result<ChartInput> readChartOptions(const PlotArguments& arguments) {
         .filter = arguments.filter.value()};
 }
 
+/// Times with a unit count from the start of the timeline's ruler. Bare ones are ns on the
+/// capture's clock.
+Result<Interval> readWindow(const std::string& text, const RunPtr& run) {
+    std::vector<std::int64_t> timesNs;
+    std::optional<std::int64_t> originNs;
+    for (const auto& part : QString::fromStdString(text).split(',')) {
+        bool isBare = false;
+        const auto bareNs = part.toLongLong(&isBare);
+        const auto sinceNs = parseQuantity(part.toStdString(), Unit::Nanoseconds).value_or(missing);
+        if (isBare && std::clamp<std::int64_t>(bareNs, -Interval::furthestNs,
+                                               Interval::furthestNs) == bareNs) {
+            timesNs.push_back(bareNs);
+        } else if (sinceNs >= 0 && sinceNs < 1e17 && run->activity()) {
+            originNs = originNs ? originNs : TimelineScene(run).extent().startNs;
+            timesNs.push_back(*originNs + std::llround(sinceNs));
+        }
+    }
+    if (timesNs.size() != 2 || std::ranges::count(text, ',') != 1 || timesNs[0] >= timesNs[1]) {
+        return fail("--window cannot be \"" + text + '"',
+                    "Give two times of a trace's timeline: 0ms,25ms.");
+    }
+    return Interval{timesNs[0], timesNs[1]};
+}
+
 Result<ChartInput> addRun(ChartInput input, const PlotArguments& arguments) {
-    return arguments.input.open(arguments.file)
-        .and_then([&](const RunPtr& run) {
-            input.run = run;
-            return arguments.filter.select(*run);
-        })
+    const auto run = arguments.input.open(arguments.files.front());
+    if (!run) {
+        return tl::unexpected(run.error());
+    }
+    auto filter = arguments.filter;
+    if (!arguments.window.empty()) {
+        const auto window = readWindow(arguments.window, *run);
+        if (!window) {
+            return tl::unexpected(window.error());
+        }
+        input.filter.window = filter.filter.window = *window;
+    }
+    // A stretch in which the GPU only waits still has a timeline.
+    const bool mayBeEmpty = input.filter.window && arguments.chart == "timeline";
+    return (mayBeEmpty ? selectEntries(**run, input.filter) : filter.select(**run))
         .map([&](std::vector<std::uint32_t> entries) {
+            input.run = *run;
             input.entries = std::move(entries);
             return std::move(input);
         });
 }
 
-Result<ChartInput> addComparison(ChartInput input, const PlotArguments& arguments) {
-    const auto pairs = arguments.pairs.value();
+/// The first run is compared with the last. Of the others only what a trend needs is kept.
+Result<ChartInput> addComparison(ChartInput input, const std::vector<RunSource>& sources,
+                                 const PlotArguments& arguments) {
+    const auto pairs =
+        arguments.input.refuseCounters().and_then([&] { return arguments.pairs.value(); });
     if (!pairs) {
         return tl::unexpected(pairs.error());
     }
-    return arguments.input.openAll({arguments.file, arguments.otherFile})
-        .and_then([&](const std::vector<RunPtr>& runs) {
-            return compareRuns(runs[0], runs[1],
-                               {.filter = arguments.filter.value(), .pairs = *pairs});
-        })
-        .map([&](Comparison comparison) {
-            printWarnings(comparison.other->label(), comparison.warnings);
-            input.comparison = std::make_shared<const Comparison>(std::move(comparison));
-            return std::move(input);
-        });
+    if (!arguments.window.empty()) {
+        return fail("--window takes one run", "Each run has a clock of its own.");
+    }
+    const CompareOptions options{.filter = input.filter,
+                                 .pairs = *pairs,
+                                 .acceptsSuggestedPairs = arguments.pairs.acceptsSuggested,
+                                 .skipsUnknownPairs = sources.size() > 2};
+    const auto labels = distinctLabels(sources);
+    const auto base = InputOptions::open(sources.front(), labels.front());
+    if (!base) {
+        return tl::unexpected(base.error());
+    }
+    std::vector<Comparison> comparisons;
+    for (std::size_t run = 1; run < sources.size(); ++run) {
+        auto comparison =
+            InputOptions::open(sources[run], labels[run]).and_then([&](const RunPtr& other) {
+                return compareRuns(*base, other, options);
+            });
+        if (!comparison) {
+            return tl::unexpected(comparison.error());
+        }
+        printWarnings(labels[run], comparison->warnings);
+        if (run + 1 < sources.size()) {
+            shrink(*comparison);
+        }
+        comparisons.push_back(std::move(*comparison));
+    }
+    if (sources.size() > 2 || arguments.chart == "trend") {
+        input.trend = std::make_shared<const Trend>(trendOf(comparisons));
+    }
+    input.comparison = std::make_shared<const Comparison>(std::move(comparisons.back()));
+    return input;
 }
 
 ExitCode plotAll(const ChartInput& input, const PlotArguments& arguments,
                  const ChartFileOptions& options) {
-    if (const auto checked = checkEdits(input, allCharts(), arguments.file); !checked) {
+    if (const auto checked = checkEdits(input, allCharts(), arguments.files.front()); !checked) {
         return printError(checked.error());
     }
     const auto set = buildAllCharts(input);
@@ -238,7 +300,7 @@ ExitCode plotAll(const ChartInput& input, const PlotArguments& arguments,
         printMessage("Skipped " + reason);
     }
     if (set.charts.empty()) {
-        return printError({.cause = "the data allows no chart", .file = arguments.file});
+        return printError({.cause = "the data allows no chart", .file = arguments.files.front()});
     }
     const OffscreenApplication application;
     if (const auto saved = saveCharts(set.charts, arguments.output, options); !saved) {
@@ -256,13 +318,14 @@ ExitCode plotOne(const ChartInput& input, const PlotArguments& arguments,
     const bool hasAxes = !arguments.x.empty() || !arguments.y.empty();
     const auto* chart = !arguments.chart.empty() ? findChart(arguments.chart)
                         : hasAxes                ? findChart("scatter")
+                        : input.trend            ? findChart("trend")
                                                  : chartToOpenWith(allCharts().front(), input);
     const auto data = chart->build(input);
     if (data.empty()) {
         return printError(
-            {"no " + data.id + " chart can be drawn", data.notes.front(), arguments.file});
+            {"no " + data.id + " chart can be drawn", data.notes.front(), arguments.files.front()});
     }
-    if (const auto checked = checkEdits(input, {&chart, 1}, arguments.file); !checked) {
+    if (const auto checked = checkEdits(input, {&chart, 1}, arguments.files.front()); !checked) {
         return printError(checked.error());
     }
     if (data.id != chart->id()) {
@@ -284,7 +347,9 @@ ExitCode plot(const PlotArguments& arguments) {
         return printError(options.error());
     }
     const auto input = readChartOptions(arguments).and_then([&](ChartInput chosen) {
-        return (arguments.otherFile.empty() ? addRun : addComparison)(std::move(chosen), arguments);
+        const auto sources = arguments.input.sourcesOf(arguments.files);
+        return sources.size() < 2 ? addRun(std::move(chosen), arguments)
+                                  : addComparison(std::move(chosen), sources, arguments);
     });
     if (!input) {
         return printError(input.error());
@@ -307,6 +372,7 @@ void addFigureOptions(PlotArguments& arguments, Command& command) {
           &arguments.labels},
          {"--rename", "OLD=NEW", "Rename a bubble or a row; OLD= leaves it without a label",
           &arguments.renames},
+         {"--window", "FROM,TO", "Only this stretch of the timeline: 10ms,25ms", &arguments.window},
          {"--hide", "NAME", "Leave a bubble or a row out of the picture", &arguments.hidden},
          {"--zoom", "L,R,B,T", "Only this part of the axes; powers of ten on a log axis",
           &arguments.zoom}});
@@ -323,17 +389,22 @@ Command plotCommand() {
     charts.emplace_back("all");
     Command command{
         .name = "plot",
-        .summary = "Draw a chart of a run, or of two runs compared",
+        .summary = "Draw a chart of a run, or of several compared",
         .options =
-            {{"FILE", "FILE", "The profile; with FILE2, the baseline", &arguments->file, {}, true},
-             {"FILE2", "FILE", "A profile to compare with it", &arguments->otherFile},
+            {{"FILE",
+              "FILE",
+              "A profile; or several, or a folder of them, with the baseline first",
+              &arguments->files,
+              {},
+              true},
              {"-o,--output",
               "OUT",
               "A .png, .svg, .pdf or .csv file, - for standard output, or a folder for --chart all",
               &arguments->output,
               {},
               true},
-             {"--chart", "NAME", "The chart (default: roofline, if the data allows)",
+             {"--chart", "NAME",
+              "The chart (default: roofline if the data allows, or trend for three runs)",
               &arguments->chart, charts},
              {"--format",
               "FORMAT",
@@ -360,11 +431,13 @@ Command plotCommand() {
              {"-x,--x-metric", "METRIC",
               "The scatter chart's x axis: a metric's id or a raw counter", &arguments->x},
              {"-y,--y-metric", "METRIC", "Its y axis", &arguments->y}},
-        .examples = {"rafter plot run.ncu-rep -o roofline.png",
-                     "rafter plot before.ncu-rep after.ncu-rep --chart stalls -o stalls.svg",
-                     "rafter plot run.ncu-rep --chart all --format pdf -o plots",
-                     "rafter plot trace.sqlite --chart breakdown --by range -o ranges.png",
-                     "rafter plot run.ncu-rep -x occupancy_pct -y dram_pct -o numbers.csv"},
+        .examples =
+            {"rafter plot run.ncu-rep -o roofline.png",
+             "rafter plot before.ncu-rep after.ncu-rep --chart stalls -o stalls.svg",
+             "rafter plot run.ncu-rep --chart all --format pdf -o plots",
+             "rafter plot nightly/*.rafter --chart trend --preset column --title '' -o trend.pdf",
+             "rafter plot trace.sqlite --chart breakdown --by range -o ranges.png",
+             "rafter plot run.ncu-rep -x occupancy_pct -y dram_pct -o numbers.csv"},
         .run = [arguments] { return plot(*arguments); }};
     addFigureOptions(*arguments, command);
     arguments->filter.addTo(command);

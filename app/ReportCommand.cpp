@@ -1,7 +1,10 @@
 #include "app/Console.h"
 #include "app/InputOptions.h"
+#include "model/analysis/Subset.h"
 #include "ui/charts/export/OffscreenApplication.h"
 #include "ui/report/WriteReport.h"
+
+#include <algorithm>
 
 namespace rafter {
 namespace {
@@ -9,7 +12,7 @@ namespace {
 struct ReportOptions {
     std::string file;
     std::string folder;
-    std::string baseline;
+    std::vector<std::string> baselines;
     std::string metadata;
     std::string license;
     std::optional<std::size_t> top;
@@ -21,6 +24,27 @@ struct ReportOptions {
     InputOptions input;
 };
 
+/// The baseline whole, and the runs after it condensed. A report names no folder, so runs with the
+/// same file name are told apart by their role or their place.
+Result<std::vector<RunPtr>> openEarlierRuns(const ReportOptions& options) {
+    auto input = options.input;
+    input.countersFile.clear();
+    std::vector<RunPtr> runs;
+    std::vector labels{profileLabel(options.file)};
+    for (const auto& source : input.sourcesOf(options.baselines)) {
+        auto label = profileLabel(source.path);
+        if (std::ranges::count(labels, label) > 0) {
+            label = runs.empty() ? "baseline" : "run " + std::to_string(runs.size() + 1);
+        }
+        const auto run = InputOptions::open(source, labels.emplace_back(label));
+        if (!run) {
+            return tl::unexpected(run.error());
+        }
+        runs.push_back(runs.empty() ? *run : condensed(**run));
+    }
+    return runs;
+}
+
 Result<ExitCode> report(const ReportOptions& options) {
     const auto peaks = options.peaks.value();
     if (!peaks) {
@@ -30,31 +54,30 @@ Result<ExitCode> report(const ReportOptions& options) {
     if (!pairs) {
         return tl::unexpected(pairs.error());
     }
-    if (!pairs->empty() && options.baseline.empty()) {
+    if (!pairs->empty() && options.baselines.empty()) {
         return fail("--pair needs --baseline");
     }
-    // A report names no folder, so a baseline with the same file name is told apart by its role.
-    const bool namesake = profileLabel(options.baseline) == profileLabel(options.file);
     const auto run = options.input.open(options.file);
-    auto baselineInput = options.input;
-    baselineInput.countersFile.clear();
-    const auto baseline = !run || options.baseline.empty()
-                              ? RunPtr()
-                              : baselineInput.open(options.baseline, namesake ? "baseline" : "");
-    if (!run || !baseline) {
-        return tl::unexpected(run ? baseline.error() : run.error());
+    auto earlier = run.and_then([&](const RunPtr&) { return openEarlierRuns(options); });
+    if (!earlier) {
+        return tl::unexpected(earlier.error());
     }
+    auto inputs = options.pairs.files();
+    inputs.insert(inputs.end(), options.baselines.begin(), options.baselines.end());
+    inputs.insert(inputs.end(), {options.file, options.peaks.ceilingsFile});
     ReportRequest request{
         .run = *run,
-        .baseline = *baseline,
+        .baseline = earlier->empty() ? nullptr : earlier->front(),
+        .between = {earlier->begin() + (earlier->empty() ? 0 : 1), earlier->end()},
         .filter = options.filter.value(),
         .pairs = *pairs,
+        .acceptsSuggestedPairs = options.pairs.acceptsSuggested,
         .peaks = *peaks,
         .anonymize = options.anonymize,
         .withSource = options.withSource,
         .metadataFile = options.metadata,
         .licenseFile = options.license,
-        .guard = options.input.guard({options.file, options.baseline, options.peaks.ceilingsFile})};
+        .guard = options.input.guard(inputs)};
     request.topKernels = rowLimit(options.top, request.topKernels);
 
     const OffscreenApplication application;
@@ -74,8 +97,9 @@ Command reportCommand() {
         .summary = "Write a report to share, as Markdown and HTML with plots",
         .options = {{"FILE", "FILE", "The profile", &options->file, {}, true},
                     {"-o,--output", "DIR", "The folder to write into", &options->folder, {}, true},
-                    {"--baseline", "FILE", "Add a comparison with this earlier run",
-                     &options->baseline},
+                    {"--baseline", "FILE",
+                     "Compare with this earlier run; several, or a folder, add their trend",
+                     &options->baselines},
                     {"--metadata", "FILE", "Merge this JSON object into METADATA.json",
                      &options->metadata},
                     {"--license", "FILE", "Add this licence", &options->license},

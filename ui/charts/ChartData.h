@@ -102,11 +102,6 @@ struct BarPlot {
     std::vector<BarRow> rows;
 };
 
-/// A plot that another view paints, and that only exports show.
-struct PaintedPlot {
-    std::function<void(QPainter&, const QRectF& area, const QFont&, bool dark)> paint;
-};
-
 /// A part of a plot, in the axes' values: their logarithm on a log axis, rows down a bar chart.
 struct Viewport {
     double left = 0;
@@ -132,6 +127,12 @@ struct ChartTable {
 
     std::vector<std::string> columns;
     std::vector<std::vector<Cell>> rows;
+};
+
+/// A plot that another view paints, and that only exports show.
+struct PaintedPlot {
+    std::function<void(QPainter&, const QRectF& area, const QFont&, bool dark)> paint;
+    std::function<ChartTable()> table; ///< In place of the chart's; it can have millions of rows.
 };
 
 struct ChartData {

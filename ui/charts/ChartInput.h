@@ -3,6 +3,7 @@
 #include "model/analysis/Filter.h"
 #include "model/analysis/Roofline.h"
 #include "model/analysis/compare/Comparison.h"
+#include "model/analysis/compare/Trend.h"
 
 #include <map>
 #include <set>
@@ -34,7 +35,7 @@ struct FigureEdits {
     std::optional<std::string> title; ///< Removing it also removes the line below it.
     std::optional<std::string> caption;
     std::vector<std::string>
-        runLabels; ///< In the order of the runs; those after them keep their own.
+        runLabels; ///< In the order of all runs; those after them keep their own.
     std::map<std::string, std::string>
         names;                    ///< Of bubbles and rows, by the label that they would have.
     std::set<std::string> hidden; ///< Likewise.
@@ -53,6 +54,8 @@ struct ChartInput {
     std::optional<std::size_t> top; ///< How many kernels; empty for what suits each chart.
     ChartOptions options;
     FigureEdits edits;
+    std::shared_ptr<const Trend>
+        trend;     ///< Of all runs, among them the comparison's two. May be null.
     Filter filter; ///< The one that the entries or the comparison have passed.
 };
 

@@ -68,8 +68,12 @@ QString styleSheetOf(const Colours& scheme) {
 
 } // namespace
 
+const Colours& coloursOf(bool dark) {
+    return dark ? darkColours : lightColours;
+}
+
 const Colours& colours() {
-    return isDark(QApplication::palette()) ? darkColours : lightColours;
+    return coloursOf(isDark(QApplication::palette()));
 }
 
 void applyTheme(Theme theme) {

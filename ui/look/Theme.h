@@ -23,6 +23,7 @@ struct Colours {
     QColor warning;
 };
 
+const Colours& coloursOf(bool dark);
 /// Those of the theme in use.
 const Colours& colours();
 

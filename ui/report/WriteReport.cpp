@@ -34,8 +34,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 3> linkedPlo
     {"occupancy", "sm_occupancy"},
 }};
 
-constexpr std::array<std::string_view, 5> comparedPlots{"changes", "breakdown", "roofline",
-                                                        "stalls", "occupancy"};
+constexpr std::array<std::string_view, 6> comparedPlots{"trend",    "changes", "breakdown",
+                                                        "roofline", "stalls",  "occupancy"};
 
 const auto* findLinkedPlot(const Chart& chart) {
     return std::ranges::find(linkedPlots, chart.id(), [](const auto& plot) { return plot.first; });
@@ -103,25 +103,39 @@ KernelPairs shownPairs(const KernelPairs& pairs, const Stages& baseline, const S
 }
 
 Result<ReportContent> analyse(const ReportRequest& request) {
-    const auto kept = filtered(request.run, request.filter);
-    const auto keptOfBaseline = filtered(request.baseline, request.filter);
-    if (!kept || !keptOfBaseline) {
-        return tl::unexpected(kept ? keptOfBaseline.error() : kept.error());
+    auto given = request.between;
+    given.insert(given.begin(), request.baseline);
+    given.push_back(request.run);
+    std::erase(given, nullptr);
+    std::vector<RunPtr> kept;
+    std::vector<const Run*> pointers;
+    for (const auto& each : given) {
+        const auto subset = filtered(each, request.filter);
+        if (!subset) {
+            return tl::unexpected(subset.error());
+        }
+        pointers.push_back(kept.emplace_back(*subset).get());
     }
-    Stages run{request.run, *kept, *kept};
-    Stages baseline{request.baseline, *keptOfBaseline, *keptOfBaseline};
-    if (request.anonymize && request.baseline) {
-        std::tie(baseline.shown, run.shown) = anonymize(*baseline.filtered, *run.filtered);
-    } else if (request.anonymize) {
-        run.shown = anonymize(*run.filtered);
-    }
+    const auto shown = !request.anonymize ? kept
+                       : kept.size() > 1  ? anonymize(pointers)
+                                          : std::vector{anonymize(*kept.front())};
+    const Stages baseline{given.front(), kept.front(), shown.front()};
+    const Stages run{given.back(), kept.back(), shown.back()};
     ReportContent content{.run = run.shown,
                           .peaks = request.peaks,
                           .topKernels = request.topKernels,
                           .withSource = request.withSource};
     if (request.baseline) {
-        auto comparison = compareRuns(baseline.shown, run.shown,
-                                      {.pairs = shownPairs(request.pairs, baseline, run)});
+        const CompareOptions options{.pairs = shownPairs(request.pairs, baseline, run),
+                                     .acceptsSuggestedPairs = request.acceptsSuggestedPairs};
+        if (shown.size() > 2) {
+            auto trend = trendOf(shown, 0, options);
+            if (!trend) {
+                return tl::unexpected(trend.error());
+            }
+            content.trend = std::move(*trend);
+        }
+        auto comparison = compareRuns(baseline.shown, run.shown, options);
         if (!comparison) {
             return tl::unexpected(comparison.error());
         }
@@ -161,6 +175,7 @@ std::vector<Plot> startPlots(ReportContent& content) {
     }
     if (content.comparison) {
         input.comparison = std::make_shared<const Comparison>(*content.comparison);
+        input.trend = content.trend ? std::make_shared<const Trend>(*content.trend) : nullptr;
         for (const auto id : comparedPlots) {
             if (const auto* chart = findChart(id); !chart->unavailable(input)) {
                 start(chart->build(input), comparisonName(id), &content.comparisonPlots);

@@ -11,9 +11,11 @@ namespace rafter {
 
 struct ReportRequest {
     RunPtr run;
-    RunPtr baseline; ///< May be null.
+    RunPtr baseline;             ///< May be null.
+    std::vector<RunPtr> between; ///< Runs after the baseline and before `run`, for a trend.
     Filter filter;
     KernelPairs pairs; ///< Of the baseline and the run.
+    bool acceptsSuggestedPairs = false;
     PeakOverrides peaks;
     std::size_t topKernels = 10;
     bool anonymize = false;

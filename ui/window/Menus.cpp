@@ -266,7 +266,7 @@ private:
         addWithKeys(menu, m_tables.columnsAction(), "Ctrl+K");
         menu->addSeparator();
         auto* charts = addLiveMenu(menu, "C&hart", [this](QMenu* list) {
-            for (const auto* chart : allCharts()) {
+            for (const auto* chart : panelCharts()) {
                 list->addAction(toQString(chart->title()), [this, chart] {
                     m_workspace.showPane(&WindowLayout::showsCharts);
                     m_charts.setCurrentChart(toQString(chart->id()));

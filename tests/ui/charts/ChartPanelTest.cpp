@@ -82,7 +82,7 @@ private slots:
     void everyChartFitsThePanel() {
         QVERIFY(opens(namedInput("compared")));
         auto& tabs = child<QTabBar>();
-        for (const auto* chart : allCharts()) {
+        for (const auto* chart : panelCharts()) {
             if (chart->unavailable(namedInput("compared"))) {
                 continue;
             }

@@ -187,8 +187,13 @@ std::vector<PlacedLabel> placeLabels(const ChartData& data, const PlacedMarks& m
             labels.push_back(std::move(*label));
         }
     }
-    const auto wanted =
-        static_cast<std::size_t>(std::max(size.width() * size.height() / areaPerLabel, 8.0));
+    // A line of a trend means nothing without its label.
+    const auto wanted = static_cast<std::size_t>(std::max(
+        size.width() * size.height() / areaPerLabel,
+        std::ranges::any_of(marks.guides,
+                            [](const PlacedGuide& line) { return line.guide->item.has_value(); })
+            ? 24.0
+            : 8.0));
     const auto most = labels.size() + wanted;
     const auto bubbles = bubblesToLabel(data, marks, selected);
     for (std::size_t rank = 0; rank < std::min(bubbles.size(), 2 * wanted) && labels.size() < most;

@@ -84,11 +84,11 @@ std::string chartPdf(const RecordedChart& chart, const std::string& title) {
     return buffer.data().toStdString();
 }
 
-std::string chartCsv(const ChartData& data) {
-    std::vector<std::string> cells(data.table.columns.size());
-    std::ranges::transform(data.table.columns, cells.begin(), csvText);
+std::string chartCsv(const ChartTable& table) {
+    std::vector<std::string> cells(table.columns.size());
+    std::ranges::transform(table.columns, cells.begin(), csvText);
     auto text = csvLine(cells);
-    for (const auto& row : data.table.rows) {
+    for (const auto& row : table.rows) {
         std::ranges::transform(row, cells.begin(), [](const ChartTable::Cell& cell) {
             const auto* words = std::get_if<std::string>(&cell);
             return words ? csvText(*words) : csvNumber(std::get<std::optional<double>>(cell));
@@ -208,7 +208,10 @@ Result<QImage> chartImage(const RecordedChart& chart) {
 std::future<Result<std::string>> renderChart(const ChartData& data, ChartFormat format,
                                              const ImageOptions& options) {
     if (format == ChartFormat::Csv) {
-        return ready(chartCsv(data));
+        return std::async(std::launch::deferred, [data]() -> Result<std::string> {
+            const auto* painted = std::get_if<PaintedPlot>(&data.plot);
+            return chartCsv(painted != nullptr ? painted->table() : data.table);
+        });
     }
     const auto recorded = recordChart(data, options);
     if (!recorded) {

@@ -2,6 +2,7 @@
 
 #include "model/analysis/ShellCommands.h"
 #include "model/profile/metrics/Catalogue.h"
+#include "ui/charts/kinds/RunCaptions.h"
 
 #include <fmt/core.h>
 
@@ -59,6 +60,9 @@ void addOrigin(const ChartOrigin& origin, const Filter& filter, CommandWords& wo
     words.addUnlessEmpty("--kernel", filter.kernelRegex);
     words.addUnlessEmpty("--exclude", filter.excludeRegex);
     words.addIf(filter.rank.has_value(), "--rank", std::to_string(filter.rank.value_or(0)));
+    if (filter.window) {
+        words.add("--window", fmt::format("{},{}", filter.window->startNs, filter.window->endNs));
+    }
     words.addUnlessEmpty("--range", filter.range);
     words.addUnlessEmpty("--operator", filter.op);
     words.addUnlessEmpty("--category", filter.category ? categoryId(*filter.category) : "");
@@ -91,9 +95,7 @@ void addChoices(const std::string& chart, const ChartInput& input, CommandWords&
 void addEdits(const FigureEdits& edits, CommandWords& words) {
     words.addIf(edits.title.has_value(), "--title", edits.title.value_or(""));
     words.addIf(edits.caption.has_value(), "--caption", edits.caption.value_or(""));
-    for (const auto& label : edits.runLabels) {
-        words.add("--label", label);
-    }
+
     for (const auto& [label, name] : edits.names) {
         words.add("--rename", fmt::format("{}={}", label, name));
     }
@@ -121,7 +123,16 @@ void addImage(const ImageOptions& image, const FigurePreset* preset, CommandWord
 } // namespace
 
 Result<std::string> plotCommandLine(const PlotRequest& request) {
-    const auto& origin = request.origin;
+    auto origin = request.origin;
+    if (const auto& trend = request.input.trend) {
+        origin.sources = origin.trendSources;
+        if (trend->baseline != 0 ||
+            (request.chart == "all" &&
+             trend->labels.back() != request.input.comparison->other->label())) {
+            return fail("the command compares the first run with the last",
+                        "Put the runs in that order.");
+        }
+    }
     if (origin.sources.empty() || !std::ranges::all_of(origin.sources, &RunSource::canReload)) {
         return fail("a command cannot read this profile again",
                     "Save it as a .rafter file, and open that.");
@@ -134,6 +145,11 @@ Result<std::string> plotCommandLine(const PlotRequest& request) {
     CommandWords words;
     addOrigin(origin, request.input.filter, words);
     addChoices(request.chart, request.input, words);
+    if (const auto labels = allRunLabels(request.input); labels != distinctLabels(origin.sources)) {
+        for (const auto& label : labels) {
+            words.add("--label", label);
+        }
+    }
     addEdits(request.input.edits, words);
     addImage(request.image, request.preset, words);
     words.addIf(request.chart == "all", "--format", chartFormatId(request.format));

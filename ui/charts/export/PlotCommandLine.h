@@ -8,9 +8,10 @@ namespace rafter {
 
 /// How a chart's input was made from files.
 struct ChartOrigin {
-    std::vector<RunSource> sources; ///< The baseline first.
+    std::vector<RunSource> sources; ///< The baseline, and then the run on show.
 
     KernelPairs pairs;
+    std::vector<RunSource> trendSources; ///< Of the input's trend.
     std::filesystem::path ceilingsFile;
 };
 

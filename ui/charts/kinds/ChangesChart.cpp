@@ -12,19 +12,19 @@ enum ChangeSeries : std::size_t { LessTime, MoreTime, SameSpeed, OffTheScale };
 constexpr double dwarfingFactor = 10;
 
 /// Empty if a run has the subject but not its time.
-std::optional<double> changeNs(const Subject& subject) {
+std::optional<double> changeNs(const Subject& subject, double stepRatio) {
     const auto timeOf = [](const std::optional<Side>& side) {
         return side ? side->summary.durationNs.value_or(missing) : 0;
     };
-    return known(timeOf(subject.sides[1]) - timeOf(subject.sides[0]));
+    return known(timeOf(subject.sides[1]) / stepRatio - timeOf(subject.sides[0]));
 }
 
 /// The longest bar that is drawn.
-double scaleEndNs(const Subjects& subjects) {
+double scaleEndNs(const Subjects& subjects, double stepRatio) {
     double largest = 0;
     double largestOfPairs = 0;
     for (const auto& subject : subjects.list) {
-        const double change = std::abs(changeNs(subject).value_or(0));
+        const double change = std::abs(changeNs(subject, stepRatio).value_or(0));
         largest = std::max(largest, change);
         if (subject.sides[0] && subject.sides[1]) {
             largestOfPairs = std::max(largestOfPairs, change);
@@ -36,7 +36,7 @@ double scaleEndNs(const Subjects& subjects) {
                : largest;
 }
 
-BarRow changeRow(const Subject& subject, double endNs, double unitSize) {
+BarRow changeRow(const Subject& subject, double stepRatio, double endNs, double unitSize) {
     Bar bar;
     for (std::size_t side = 0; side < 2; ++side) {
         if (subject.sides[side]) {
@@ -44,7 +44,7 @@ BarRow changeRow(const Subject& subject, double endNs, double unitSize) {
             bar.tooltip += bar.tooltip.empty() ? text : text.substr(text.find('\n'));
         }
     }
-    const auto change = changeNs(subject);
+    const auto change = changeNs(subject, stepRatio);
     if (!change) {
         return {.bars = {bar}, .notes = {"not measured"}};
     }
@@ -70,14 +70,15 @@ std::optional<Unavailable> lacksForChanges(const ChartInput& input) {
 void fillChanges(const ChartInput& input, ChartData& data) {
     const auto subjects =
         collectSubjects(input, {input.by, rowsWanted(input, 1), Rest::Merge, Ranking::MostChanged});
-    const double endNs = scaleEndNs(subjects);
+    const double stepRatio = stepRatioOf(*input.comparison);
+    const double endNs = scaleEndNs(subjects, stepRatio);
     const auto unit = displayUnit(Unit::Nanoseconds, endNs);
     BarPlot plot{
         .value = {axisTitle(input, "Change in kernel time", Unit::Nanoseconds, unit.symbol)},
         .series = {QColor(0x0072B2), QColor(0xE8833A), QColor(0xC4C4C4), QColor(0x5E5E5E)}};
     std::set<std::size_t> used;
     for (const auto& subject : subjects.list) {
-        auto& row = plot.rows.emplace_back(changeRow(subject, endNs, unit.size));
+        auto& row = plot.rows.emplace_back(changeRow(subject, stepRatio, endNs, unit.size));
         row.item = plot.rows.size() - 1;
         row.depth = subject.depth;
         for (const auto& segment : row.bars.front().segments) {
@@ -85,7 +86,7 @@ void fillChanges(const ChartInput& input, ChartData& data) {
         }
     }
     for (const auto series : used) {
-        constexpr std::array names{"Less time", "More time", "No faster or slower",
+        constexpr std::array names{"Less time", "More time", "At the same speed",
                                    "Longer than the axis"};
         data.legend.push_back({.label = names.at(series), .colour = plot.series[series]});
     }
@@ -95,6 +96,9 @@ void fillChanges(const ChartInput& input, ChartData& data) {
                (subjects.runLabels[side].empty() ? "" : " (" + subjects.runLabels[side] + ')');
     };
     data.notes.push_back("From " + named(0) + " to " + named(1) + '.');
+    if (stepRatio != 1) {
+        data.notes.emplace_back("B's times are scaled to A's number of steps.");
+    }
     tabulate(subjects, {}, data);
     if (!plot.rows.empty()) {
         data.plot = std::move(plot);

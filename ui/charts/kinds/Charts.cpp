@@ -18,6 +18,8 @@ extern const Chart cacheChart;
 extern const Chart registersChart;
 extern const Chart scatterChart;
 extern const Chart changesChart;
+extern const Chart timelineChart;
+extern const Chart trendChart;
 extern const Chart ranksChart;
 
 namespace {
@@ -38,11 +40,15 @@ void applyEdits(const FigureEdits& edits, ChartData& data) {
 
 std::span<const Chart* const> allCharts() {
     static const std::array charts{
-        &rooflineChart, &changesChart,   &ranksChart,     &utilizationChart,
-        &stallsChart,   &occupancyChart, &breakdownChart, &speedOfLightChart,
-        &cacheChart,    &registersChart, &scatterChart,
+        &rooflineChart,  &trendChart,     &changesChart,   &ranksChart,        &utilizationChart,
+        &stallsChart,    &occupancyChart, &breakdownChart, &speedOfLightChart, &cacheChart,
+        &registersChart, &scatterChart,   &timelineChart,
     };
     return charts;
+}
+
+std::span<const Chart* const> panelCharts() {
+    return allCharts().first(allCharts().size() - 1);
 }
 
 const Chart* findChart(std::string_view id) {
@@ -53,7 +59,7 @@ const Chart* findChart(std::string_view id) {
 
 const Chart* chartToOpenWith(const Chart* wanted, const ChartInput& input) {
     std::vector preferred{wanted, &breakdownChart};
-    std::ranges::copy(allCharts(), std::back_inserter(preferred));
+    std::ranges::copy(panelCharts(), std::back_inserter(preferred));
     const auto found = std::ranges::find_if(
         preferred, [&](const Chart* chart) { return chart->shownFor(input) != nullptr; });
     return found == preferred.end() ? wanted : *found;
@@ -70,7 +76,8 @@ std::optional<Unavailable> Chart::unavailable(const ChartInput& input) const {
     if (!input.comparison && input.run->profile().launches.empty()) {
         return Unavailable{"the profile holds no kernels"};
     }
-    if (input.comparison ? input.comparison->rows.empty() : input.entries.empty()) {
+    if (input.comparison ? input.comparison->rows.empty()
+                         : input.entries.empty() && this != &timelineChart) {
         return Unavailable{"no kernel passes the filter"};
     }
     const auto why = m_lacks(input);

@@ -52,6 +52,9 @@ private:
 /// Every chart, in the order of menus and reports.
 std::span<const Chart* const> allCharts();
 
+/// All but the timeline, which has a view of its own in the window.
+std::span<const Chart* const> panelCharts();
+
 /// Null if there is no such chart.
 const Chart* findChart(std::string_view id);
 

@@ -7,6 +7,8 @@
 #include "model/profile/metrics/Catalogue.h"
 #include "ui/look/ChartColours.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace rafter {
@@ -25,6 +27,16 @@ std::string joinParts(const std::vector<std::string>& parts) {
     return text;
 }
 
+std::string workText(const Comparison& comparison) {
+    const auto& work = comparison.workRatio;
+    if (!work || std::abs(work->value - 1) <= 0.02) {
+        return {};
+    }
+    return work->from == WorkRatio::From::Steps
+               ? fmt::format("B ran {:.3g}× the steps", work->value)
+               : fmt::format("B did an estimated {:.3g}× the work", work->value);
+}
+
 std::string describeSides(const Comparison& comparison) {
     const auto& device = comparison.other->deviceLabel();
     const bool oneDevice = comparison.base->deviceLabel() == device;
@@ -34,7 +46,8 @@ std::string describeSides(const Comparison& comparison) {
     };
     return joinParts({oneDevice ? device : "",
                       "kernel time " + side(*comparison.base, comparison.baseNs) + " in A, " +
-                          side(*comparison.other, comparison.otherNs) + " in B"});
+                          side(*comparison.other, comparison.otherNs) + " in B",
+                      workText(comparison)});
 }
 
 } // namespace
@@ -46,12 +59,28 @@ std::vector<const Run*> runsOf(const ChartInput& input) {
     return input.run ? std::vector{input.run.get()} : std::vector<const Run*>{};
 }
 
+std::vector<std::string> allRunLabels(const ChartInput& input) {
+    auto labels = input.trend ? input.trend->labels : std::vector<std::string>();
+    for (const auto* run : input.trend ? std::vector<const Run*>() : runsOf(input)) {
+        labels.push_back(run->label());
+    }
+    for (std::size_t run = 0; run < std::min(labels.size(), input.edits.runLabels.size()); ++run) {
+        labels[run] = printableUtf8(input.edits.runLabels[run]);
+    }
+    return labels;
+}
+
 std::vector<std::string> runLabelsOf(const ChartInput& input) {
-    auto labels = input.edits.runLabels;
-    std::ranges::transform(labels, labels.begin(), printableUtf8);
-    const auto runs = runsOf(input);
-    while (labels.size() < runs.size()) {
-        labels.push_back(runs[labels.size()]->label());
+    auto all = allRunLabels(input);
+    if (!input.trend) {
+        return all;
+    }
+    std::vector<std::string> labels;
+    for (const auto* run : runsOf(input)) {
+        const auto found = std::ranges::find(input.trend->labels, run->label());
+        labels.push_back(found == input.trend->labels.end()
+                             ? run->label()
+                             : all[found - input.trend->labels.begin()]);
     }
     return labels;
 }

@@ -9,7 +9,9 @@ namespace rafter {
 /// The run, or a comparison's two with the base first.
 std::vector<const Run*> runsOf(const ChartInput& input);
 
-/// What the figure calls each of them; may be empty.
+/// What the figure calls each run of the input, a trend's too. A label may be empty.
+std::vector<std::string> allRunLabels(const ChartInput& input);
+/// Those of runsOf() the input.
 std::vector<std::string> runLabelsOf(const ChartInput& input);
 
 /// Whether any of the runs has the metric.

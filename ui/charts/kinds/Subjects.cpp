@@ -43,9 +43,16 @@ std::string shapeLabel(const std::string& name) {
     return label.join(' ').toStdString();
 }
 
-double weightOf(Ranking ranking, double baseNs, double otherNs) {
-    return ranking == Ranking::Longest ? std::max(baseNs, otherNs) : std::abs(otherNs - baseNs);
-}
+/// Gives the larger weight to what comes first.
+struct SubjectWeight {
+    Ranking ranking = Ranking::Longest;
+    double stepRatio = 1;
+
+    double operator()(double baseNs, double otherNs) const {
+        return ranking == Ranking::Longest ? std::max(baseNs, otherNs)
+                                           : std::abs(otherNs / stepRatio - baseNs);
+    }
+};
 
 /// Each of these three adds the first subjects, and returns how many there are in all.
 std::size_t addGroups(Subjects& subjects, Entries entries, std::size_t top) {
@@ -61,14 +68,14 @@ std::size_t addGroups(Subjects& subjects, Entries entries, std::size_t top) {
 }
 
 std::size_t addComparedKernels(Subjects& subjects, const Comparison& comparison, std::size_t top,
-                               Ranking ranking) {
+                               SubjectWeight weightOf) {
     const auto timeOf = [](const std::optional<ComparedKernel>& kernel) {
         return kernel ? kernel->summary.durationNs.value_or(0) : 0;
     };
     std::vector<std::reference_wrapper<const ComparisonRow>> rows(comparison.rows.begin(),
                                                                   comparison.rows.end());
     std::ranges::stable_sort(rows, std::greater{}, [&](const ComparisonRow& row) {
-        return weightOf(ranking, timeOf(row.base), timeOf(row.other));
+        return weightOf(timeOf(row.base), timeOf(row.other));
     });
     const auto side = [](const RunPtr& run, const std::optional<ComparedKernel>& kernel) {
         return kernel ? std::optional(Side{run.get(), kernel->entries, kernel->summary})
@@ -85,7 +92,7 @@ std::size_t addComparedKernels(Subjects& subjects, const Comparison& comparison,
 }
 
 std::size_t addGroupsPairedByName(Subjects& subjects, const EntriesByRun& entries, std::size_t top,
-                                  Ranking ranking) {
+                                  SubjectWeight weightOf) {
     struct Pair {
         std::string name;
         std::array<double, 2> durationsNs{};
@@ -105,8 +112,8 @@ std::size_t addGroupsPairedByName(Subjects& subjects, const EntriesByRun& entrie
             std::ranges::copy(grouping.entries(group), std::back_inserter(pair.entries[side]));
         }
     }
-    std::ranges::stable_sort(pairs, std::greater{}, [ranking](const Pair& pair) {
-        return weightOf(ranking, pair.durationsNs[0], pair.durationsNs[1]);
+    std::ranges::stable_sort(pairs, std::greater{}, [&](const Pair& pair) {
+        return weightOf(pair.durationsNs[0], pair.durationsNs[1]);
     });
     for (const auto& pair : std::span(pairs).first(std::min(top, pairs.size()))) {
         Subject subject{pair.name, pair.name, {std::nullopt, std::nullopt}};
@@ -194,6 +201,11 @@ std::string Subjects::counted(std::size_t count) const {
                                                      : one + 's');
 }
 
+double stepRatioOf(const Comparison& comparison) {
+    const auto& work = comparison.workRatio;
+    return work && work->from == WorkRatio::From::Steps ? work->value : 1;
+}
+
 EntriesByRun entriesByRun(const ChartInput& input) {
     if (!input.comparison) {
         return {input.entries};
@@ -220,8 +232,10 @@ Subjects collectSubjects(const ChartInput& input, const SubjectChoice& choice) {
     }
     const auto count = !input.comparison ? addGroups(subjects, entries.front(), top)
                        : isOfKernels(by)
-                           ? addComparedKernels(subjects, *input.comparison, top, ranking)
-                           : addGroupsPairedByName(subjects, entries, top, ranking);
+                           ? addComparedKernels(subjects, *input.comparison, top,
+                                                {ranking, stepRatioOf(*input.comparison)})
+                           : addGroupsPairedByName(subjects, entries, top,
+                                                   {ranking, stepRatioOf(*input.comparison)});
     subjects.restCount = count - subjects.list.size();
     if (by == GroupBy::Range) {
         nestRanges(subjects.list);

@@ -62,6 +62,8 @@ struct SubjectChoice {
 
 using EntriesByRun = std::vector<std::vector<std::uint32_t>>;
 
+/// How many steps the other run has for each of the base's; 1 unless both have steps.
+double stepRatioOf(const Comparison& comparison);
 /// Those that pass the filter, for each of runsOf() the input.
 EntriesByRun entriesByRun(const ChartInput& input);
 /// A comparison pairs kernels as its rows do, and the others by name.

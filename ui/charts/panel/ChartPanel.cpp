@@ -140,7 +140,7 @@ void ChartPanel::Parts::connectActions() {
         // The chart on show may be of an earlier input, whose entries mean nothing now.
         if (shown->items.front().rank) {
             emit panel.rankPicked(item && item->rank != input.filter.rank ? item->rank
-                                                                         : std::nullopt);
+                                                                          : std::nullopt);
         } else if (!building->isBusy()) {
             emit panel.picked(item ? ChartPick{item->entries, item->baseEntries, extend}
                                    : ChartPick{.extend = extend});
@@ -168,6 +168,9 @@ void ChartPanel::Parts::askToExport(const std::string& id, ChartFormat format) {
     auto request = lastExport;
     request.chart = id;
     request.input = input;
+    if (id != "trend" && id != "all") {
+        request.input.trend.reset();
+    }
     request.origin.ceilingsFile = toPath(typedPath(ceilingsFile));
     request.format = format;
     request.image.zoom = id == "all" ? std::nullopt : zoom;
@@ -263,7 +266,7 @@ void ChartPanel::setInput(ChartInput input) {
     auto& parts = *m_parts;
     const bool newRun = runsOf(input) != runsOf(parts.input);
     if (newRun || input.by != parts.input.by || input.comparison != parts.input.comparison ||
-        input.entries != parts.input.entries) {
+        input.trend != parts.input.trend || input.entries != parts.input.entries) {
         parts.zoom.reset();
     }
     input.options = parts.input.options;
@@ -300,7 +303,8 @@ QString ChartPanel::currentChart() const {
 }
 
 void ChartPanel::setCurrentChart(const QString& id) {
-    if (const auto* chart = findChart(id.toStdString())) {
+    if (const auto* chart = findChart(id.toStdString());
+        std::ranges::count(panelCharts(), chart) > 0) {
         m_parts->wanted = chart;
         m_parts->choose(chart);
     }

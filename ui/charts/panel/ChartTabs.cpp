@@ -14,7 +14,7 @@ namespace rafter {
 
 ChartTabs::ChartTabs(QWidget* parent)
     : QWidget(parent), m_tabs(new QTabBar(this)), m_more(new QToolButton(this)),
-      m_allowed(allCharts().size(), true) {
+      m_allowed(panelCharts().size(), true) {
     m_tabs->setObjectName("chartTabs");
     m_tabs->setAccessibleName(tr("Charts"));
     m_tabs->setDrawBase(false);
@@ -26,7 +26,7 @@ ChartTabs::ChartTabs(QWidget* parent)
     m_more->setPopupMode(QToolButton::InstantPopup);
     m_more->setMenu(new QMenu(m_more));
     auto* group = new QActionGroup(this);
-    for (const auto* chart : allCharts()) {
+    for (const auto* chart : panelCharts()) {
         m_tabs->addTab(toQString(chart->title()));
         auto* action = group->addAction(toQString(chart->title()));
         action->setCheckable(true);
@@ -34,12 +34,12 @@ ChartTabs::ChartTabs(QWidget* parent)
     }
     m_more->menu()->addActions(group->actions());
     connect(m_tabs, &QTabBar::currentChanged, this,
-            [this](int index) { emit chosen(allCharts()[index]); });
+            [this](int index) { emit chosen(panelCharts()[index]); });
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
 }
 
 void ChartTabs::setCurrent(const Chart* chart) {
-    m_current = static_cast<int>(std::ranges::find(allCharts(), chart) - allCharts().begin());
+    m_current = static_cast<int>(std::ranges::find(panelCharts(), chart) - panelCharts().begin());
     m_more->menu()->actions().at(m_current)->setChecked(true);
     fitTabs();
 }
@@ -47,7 +47,7 @@ void ChartTabs::setCurrent(const Chart* chart) {
 void ChartTabs::setInput(const ChartInput& input) {
     const bool open = input.run || input.comparison;
     for (std::size_t index = 0; index < m_allowed.size(); ++index) {
-        const auto* chart = allCharts()[index];
+        const auto* chart = panelCharts()[index];
         m_allowed[index] = !open || !chart->unavailable(input);
         const auto title = toQString(chart->title());
         auto* action = m_more->menu()->actions().at(static_cast<qsizetype>(index));

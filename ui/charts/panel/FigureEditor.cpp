@@ -37,7 +37,7 @@ public:
 
 FigureEditor::FigureEditor(const ChartInput& input, bool ofOneChart, QWidget* parent)
     : QWidget(parent), m_title(new QLineEdit), m_caption(new QPlainTextEdit),
-      m_items(new QTreeWidget), m_usualRuns(runLabelsOf(input)) {
+      m_items(new QTreeWidget), m_usualRuns(allRunLabels(input)) {
     m_title->setObjectName("title");
     m_title->setPlaceholderText(tr("None"));
     m_caption->setObjectName("caption");
