@@ -4,19 +4,36 @@
 import argparse
 import csv
 import json
+import math
 import re
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).parents[1] / "gpu/recorder"))
-from recording import Recording  # noqa: E402
+from recording import Launch, Recording  # noqa: E402
 
+PROGRAMS = Path(__file__).with_name("programs")
+REAL = ["decode", "graph", "full", "xla", "arrays", "nccl"]
+OF_ACTIVE = ".avg.pct_of_peak_sustained_active"
+OF_ELAPSED = ".avg.pct_of_peak_sustained_elapsed"
+# For each thing that a chart needs, a counter that shows it to be there, and its sampled stand-in.
+CHARTED = {
+    "DRAM": ("dram__bytes_read.sum", "sampled__dram_read_bytes"),
+    "tensor": ("sm__pipe_tensor_cycles_active" + OF_ACTIVE, "sampled__tensor_active_pct"),
+    "occupancy": ("sm__warps_active" + OF_ACTIVE, "sampled__occupancy_pct"),
+    "operations": ("sm__ops_path_tensor_src_fp16.sum", "sampled__fp32_busy_pct"),
+    "stalls": (
+        "smsp__average_warps_issue_stalled_wait_per_issue_active.ratio",
+        "sampled__stall_wait_ratio",
+    ),
+}
 EXACT = {
     "FLOP counts": r"smsp__sass_thread_inst_executed_op_.*\.sum|sm__ops_path_tensor.*\.sum",
     "instruction counts": r"smsp__inst_executed\.sum",
@@ -31,10 +48,11 @@ CLOSE = {
 class Timed(NamedTuple):
     seconds: float
     output: str
+    messages: str
 
     def loop_seconds(self) -> float:
-        """What models.py took for its profiled steps, by its own clock."""
-        return float(re.findall(r"steps in ([\d.]+) s", self.output)[0])
+        """What the program took for its profiled part, by its own clock."""
+        return float(re.findall(r" in ([\d.]+) s", self.output)[0])
 
 
 def run(*command: object) -> Timed:
@@ -44,7 +62,17 @@ def run(*command: object) -> Timed:
     )
     if result.returncode != 0:
         sys.exit(f"{command[0]} failed:\n{result.stdout[-2000:]}{result.stderr[-2000:]}")
-    return Timed(time.perf_counter() - start, result.stdout)
+    return Timed(time.perf_counter() - start, result.stdout, result.stderr)
+
+
+def share_with(launches: Iterable[Launch], names: Iterable[str]) -> float:
+    """The share of the GPU time that has a value for any of these counters."""
+    counted = total = 0.0
+    for launch in launches:
+        total += launch.duration_ns
+        if any(math.isfinite(launch.counters.get(name, math.nan)) for name in names):
+            counted += launch.duration_ns
+    return counted / total
 
 
 class Bench:
@@ -72,7 +100,7 @@ class Bench:
         return timed, list(csv.DictReader(table.splitlines()))[1:]
 
     def unet(self, steps):
-        return [sys.executable, self.options.programs / "models.py", "unet", steps]
+        return [sys.executable, PROGRAMS / "unet.py", steps]
 
     def warm_up(self):
         """The UNet's first run compiles it, and does not count."""
@@ -98,14 +126,77 @@ class Bench:
             shares = [abs(mine / other - 1) for mine, other, _ in pairs(pattern) if other > 0]
             print(f"  {label}: median {statistics.median(shares):.2%}, most {max(shares):.1%}")
 
-    def accuracy(self):
+    def kernels(self) -> Path:
         program = self.folder / "kernels"
-        source = self.options.programs / "kernels.cu"
-        run("nvcc", "-O3", "-arch=native", source, "-lcublas", "-o", program)
+        if not program.exists():
+            run("nvcc", "-O3", "-arch=native", PROGRAMS / "Kernels.cu", "-lcublas", "-o", program)
+        return program
+
+    def methods(self) -> None:
+        found = {}
+        for method in ("replay", "rotate", "sample"):
+            _, recording = self.rafter(method, "--method", method, self.kernels(), "before", 60)
+            found[method] = {launch.kernel: launch.counters for launch in recording.launches}
+        pairs = [
+            (value, found["rotate"][kernel].get(name))
+            for kernel, counters in found["replay"].items()
+            for name, value in counters.items()
+            if re.fullmatch(EXACT["FLOP counts"], name)
+        ]
+        print(f"rotated operation counts: {sum(a != b for a, b in pairs)} of {len(pairs)} differ")
+        differences: dict[str, list[float]] = {}
+        for kernel, replayed in found["replay"].items():
+            sampled = found["sample"][kernel]
+            peak = replayed["dram__bytes.sum.peak_sustained"]
+            peak *= replayed["dram__cycles_elapsed.avg.per_second"]
+            traffic = sampled["sampled__dram_read_bytes"] + sampled["sampled__dram_write_bytes"]
+            dram = 100 * traffic / sampled["sampled__counter_duration_ns"] * 1e9 / peak
+            dram -= replayed["gpu__dram_throughput" + OF_ELAPSED]
+            differences.setdefault("DRAM", []).append(dram)
+            for what in ("tensor", "occupancy"):
+                counter, stand_in = CHARTED[what]
+                differences.setdefault(what, []).append(sampled[stand_in] - replayed[counter])
+        for what, points in differences.items():
+            print(f"sampled {what} less replayed, in points:", *(f"{each:.1f}" for each in points))
+
+    def real(self) -> None:
+        for name in self.options.programs:
+            command = [sys.executable, PROGRAMS / "real.py", name]
+            alone = run(*command)
+            timed, recording = self.rafter(name, *command)
+            sums = [re.findall(r"checksum (\S+)", each.output)[0] for each in (alone, timed)]
+            print(f"{name}: checksum {sums[0]} alone and {sums[1]} recorded")
+            print(f"  {alone.loop_seconds():.3f} s alone and {timed.loop_seconds():.1f} s recorded")
+            shares = [f"{k} {share_with(recording.launches, v):.1%}" for k, v in CHARTED.items()]
+            print("  GPU time with", ", ".join(shares))
+
+    def decode_under_ncu(self) -> None:
+        """timeout ends ncu, and leaves its lines to show how far it came."""
+        options = "--clock-control none --profile-from-start off --filter-mode per-launch-config"
+        ncu = [self.options.ncu, *options.split(), "-c", "1", "--metrics", ",".join(self.metrics)]
+        program = [sys.executable, str(PROGRAMS / "real.py"), "decode"]
+        limit = ["timeout", "-k", "3", str(self.options.patience)]
+        output = ["-f", "-o", str(self.folder / "decode.ncu-rep")]
+        command = [*limit, *ncu, *output, *program]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            times = [time.perf_counter() for line in process.stdout or [] if "Profiling" in line]
+        took = times[-1] - times[0] if times else 0
+        print(f"ncu on decode: {len(times)} launches in {took:.0f} s, exit {process.returncode}")
+
+    def training(self) -> None:
+        command = [sys.executable, PROGRAMS / "training.py", "healthy", 30]
+        print(f"training alone: {run(*command).loop_seconds():.3f} s")
+        for method in ("auto", "sample"):
+            timed, _ = self.rafter(f"training-{method}", "--method", method, *command)
+            print(f"  {method}: {timed.loop_seconds():.3f} s; {timed.messages.splitlines()[-1]}")
+
+    def accuracy(self):
+        program = self.kernels()
+        replay = ["--method", "replay"]
         for cache in ("none", "all"):
             name = f"kernels-{cache}"
-            _, ours = self.rafter(name, "--cache-control", cache, program, "before")
-            print(f"kernels.cu, cache control {cache}, against ncu:")
+            _, ours = self.rafter(name, *replay, "--cache-control", cache, program, "before")
+            print(f"Kernels.cu, cache control {cache}, against ncu:")
             self.compare(ours.launches, self.ncu(name, cache, program, "before")[1])
 
     def race(self, name, our_arguments, their_arguments):
@@ -130,7 +221,8 @@ class Bench:
             print(f"  added to {what}: {mine:.1f} s against {other:.1f} s, {ratio}")
 
     def replay(self):
-        self.race("unet-replay", self.unet(1), ["--filter-mode", "per-launch-config", "-c", 1])
+        ours = ["--method", "replay", *self.unet(1)]
+        self.race("unet-replay", ours, ["--filter-mode", "per-launch-config", "-c", 1])
 
     def step(self):
         self.race("unet-step", ["--step", "inference", *self.unet(self.passes + 2)], [])
@@ -152,11 +244,12 @@ class Bench:
 
 
 def main():
-    parts = ["accuracy", "replay", "step", "time"]
+    parts = "methods real training decode_under_ncu accuracy replay step time".split()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recorder", help="the rafter-record program")
-    parser.add_argument("programs", type=Path, help="the folder of kernels.cu and models.py")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--programs", nargs="+", choices=REAL, default=REAL, help="for real")
+    parser.add_argument("--patience", type=int, default=200, help="seconds for ncu on decode")
     parser.add_argument("--ncu", default="ncu")
     parser.add_argument("--nsys", default="nsys")
     parser.add_argument("--steps", type=int, default=2000, help="UNet steps for --set time")
