@@ -60,6 +60,12 @@ target_link_libraries(WindowBench PRIVATE rafter_ui)
 target_compile_options(WindowBench PRIVATE ${test_options})
 set_target_properties(WindowBench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
+# For docs/make-pictures. It lies beside the program, to find the samples as that does.
+add_executable(ManualPictures EXCLUDE_FROM_ALL ui/window/ManualPictures.cpp)
+target_link_libraries(ManualPictures PRIVATE rafter_ui rafter_test_support)
+target_compile_options(ManualPictures PRIVATE ${test_options})
+target_precompile_headers(ManualPictures REUSE_FROM rafter_widget_test_headers)
+
 rafter_add_tests(gpu/workloads rafter_workload_reference)
 if(TARGET rafter-workloads)
     add_test(NAME WorkloadsOnGpu COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/workloads/check-on-gpu

@@ -16,9 +16,18 @@ std::vector<GroupBy> possibleGroupings(const Query& query) {
 Result<ListingPtr> makeListing(const Query& query) {
     auto listing = std::make_shared<Listing>();
     listing->query = query;
+    // A pair may be hidden, or remembered from before a file was written anew.
+    const CompareOptions options{
+        .filter = query.filter, .pairs = query.pairs, .skipsUnknownPairs = true};
+    if (!query.series.runs.empty()) {
+        auto trend = trendOf(query.series.runs, query.series.baseline, options);
+        if (!trend) {
+            return tl::unexpected(trend.error());
+        }
+        listing->trend = std::make_shared<const Trend>(std::move(*trend));
+    }
     if (query.baseline) {
-        auto comparison =
-            compareRuns(query.baseline, query.run, {.filter = query.filter, .pairs = query.pairs});
+        auto comparison = compareRuns(query.baseline, query.run, options);
         if (!comparison) {
             return tl::unexpected(comparison.error());
         }

@@ -3,9 +3,18 @@
 #include "model/analysis/Filter.h"
 #include "model/analysis/Grouping.h"
 #include "model/analysis/Overview.h"
-#include "model/analysis/compare/Comparison.h"
+#include "model/analysis/compare/Trend.h"
 
 namespace rafter {
+
+/// Three runs or more, each of them condensed.
+struct RunSeries {
+    std::vector<RunPtr> runs;
+    std::size_t baseline = 0;
+    std::size_t current = 0;
+
+    bool operator==(const RunSeries&) const = default;
+};
 
 /// Which launches the table lists, and how they are grouped.
 struct Query {
@@ -14,9 +23,10 @@ struct Query {
     Filter filter;
     GroupBy by = GroupBy::Kernel;
     KernelPairs pairs;
+    RunSeries series; ///< Empty for one run or two.
 
     bool hasRunsOf(const Query& other) const {
-        return run == other.run && baseline == other.baseline;
+        return run == other.run && baseline == other.baseline && series == other.series;
     }
     /// Whether the two differ at most in their grouping.
     bool selectsSameAs(const Query& other) const {
@@ -32,6 +42,7 @@ struct Listing {
     Overview overview;
     std::shared_ptr<const Grouping> grouping;     ///< Null when comparing.
     std::shared_ptr<const Comparison> comparison; ///< Null unless comparing.
+    std::shared_ptr<const Trend> trend;           ///< Null without a series.
 };
 
 using ListingPtr = std::shared_ptr<const Listing>;

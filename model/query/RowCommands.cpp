@@ -89,15 +89,13 @@ std::optional<KernelPairs> pairsParting(const RowSelection& selection) {
     return pairs;
 }
 
-KernelPairs pairsStillIn(const Query& query, KernelPairs pairs) {
-    const auto has = [](const RunPtr& run, const std::string& name) {
-        return run && std::ranges::any_of(run->profile().kernels, [&](const Kernel& kernel) {
-                   return kernel.name == name || kernel.shortName == name;
-               });
-    };
-    std::erase_if(pairs, [&](const auto& pair) {
-        return !has(query.baseline, pair.first) || !has(query.run, pair.second);
-    });
+std::optional<KernelPairs> pairsAsSuggested(const RowSelection& selection) {
+    const auto comparison = selection.rows ? selection.rows->listing->comparison : nullptr;
+    if (!comparison || comparison->suggestedPairs.empty()) {
+        return std::nullopt;
+    }
+    auto pairs = selection.rows->listing->query.pairs;
+    pairs.insert(pairs.end(), comparison->suggestedPairs.begin(), comparison->suggestedPairs.end());
     return pairs;
 }
 

@@ -16,7 +16,7 @@ std::optional<KernelPairs> pairsJoining(const RowSelection& selection);
 /// Of one row that the user paired.
 std::optional<KernelPairs> pairsParting(const RowSelection& selection);
 
-/// Those of `pairs` whose kernels the query's runs have.
-KernelPairs pairsStillIn(const Query& query, KernelPairs pairs);
+/// With all that the comparison suggests, whatever is selected.
+std::optional<KernelPairs> pairsAsSuggested(const RowSelection& selection);
 
 } // namespace rafter

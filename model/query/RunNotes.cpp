@@ -1,13 +1,32 @@
 #include "model/query/RunNotes.h"
 
 #include "model/analysis/ShellCommands.h"
+#include "model/export/document/ComparisonDocument.h"
 #include "model/export/document/RunTables.h"
 #include "model/export/document/TimelineTables.h"
 
 #include <array>
+#include <unordered_map>
 
 namespace rafter {
 namespace {
+
+SideTable runsSide(const Query& query, const Trend& trend) {
+    std::unordered_map<std::string_view, std::uint32_t> kernelByName;
+    const auto& kernels = query.run->profile().kernels;
+    for (std::uint32_t kernel = 0; kernel < kernels.size(); ++kernel) {
+        kernelByName[kernels[kernel].name] = kernel;
+    }
+    SideTable side{std::string(runsTableTitle), trendTable(trend), {RunPlace()}};
+    for (const auto& row : trend.rows) {
+        auto& place = side.places.emplace_back();
+        if (const auto found = kernelByName.find(row.cells[query.series.current].name);
+            found != kernelByName.end()) {
+            place.kernels = {found->second};
+        }
+    }
+    return side;
+}
 
 SideTable ranksSide(const Ranks& ranks) {
     SideTable side{"Ranks", ranks.all.size() > 1 ? rankTable(ranks) : TextTable()};
@@ -41,6 +60,9 @@ SideTable idleSide(const Run& run, const Activity& activity) {
 std::vector<SideTable> sideTables(const Listing& listing) {
     const auto& run = *listing.query.run;
     std::vector<SideTable> tables;
+    if (listing.trend) {
+        tables.push_back(runsSide(listing.query, *listing.trend));
+    }
     if (const auto& comparison = listing.comparison) {
         tables.push_back({"Category shifts", shiftTable("Category", comparison->categories)});
         tables.push_back({"Range shifts", shiftTable("NVTX range", comparison->ranges)});

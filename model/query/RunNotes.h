@@ -10,7 +10,11 @@ namespace rafter {
 struct RunPlace {
     std::optional<Interval> time;
     std::optional<std::uint32_t> rank;
+    std::vector<std::uint32_t> kernels; ///< Of the current run.
 };
+
+/// The title of the table of kernels against runs, whose second column is that of the first run.
+inline constexpr std::string_view runsTableTitle = "Runs";
 
 /// A table beside that of the kernels.
 struct SideTable {

@@ -29,11 +29,32 @@ std::vector<Headline> comparisonFigures(const Comparison& comparison) {
                : status == Status::Slower ? &Colours::bad
                                           : &Colours::text;
     };
-    std::vector<Headline> figures{
-        {timeText(comparison.baseNs) + " → " + timeText(comparison.otherNs), "kernel time"},
-        {toQString(formatChangePct(comparison.changePct)),
-         comparison.status == Status::Same ? "within noise" : "change",
-         colourOf(comparison.status)}};
+    const auto both = [](const BeforeAndAfter& time) {
+        return timeText(time.baseNs) + " → " + timeText(time.otherNs);
+    };
+    const auto& work = comparison.workRatio;
+    const bool isPerStep = work && work->from == WorkRatio::From::Steps;
+    const bool hasArtifact = std::ranges::any_of(comparison.rows, &ComparisonRow::isArtifact);
+    std::vector<Headline> figures;
+    if (const auto& wall = comparison.wall; wall && wall->isPerStep) {
+        const double differenceNs = wall->wall.otherNs - wall->wall.baseNs;
+        const bool moved = std::abs(differenceNs) > wall->noiseNs &&
+                           std::abs(wall->wall.changePct()) >= CompareOptions().thresholdPct;
+        figures.push_back({both(wall->wall),
+                           "a step, " + toQString(formatChangePct(known(wall->wall.changePct()))),
+                           colourOf(!moved             ? Status::Same
+                                    : differenceNs < 0 ? Status::Faster
+                                                       : Status::Slower)});
+    }
+    figures.push_back({both(comparison.fair), QString("kernel time") +
+                                                  (isPerStep ? " a step" : "") +
+                                                  (hasArtifact ? ", no flush" : "")});
+    figures.push_back({toQString(formatChangePct(known(comparison.fair.changePct()))),
+                       comparison.isWithinNoise() ? "within noise" : "change",
+                       colourOf(comparison.status)});
+    if (work && !isPerStep) {
+        figures.push_back({"≈ " + toQString(formatChangePct(100 * (work->value - 1))), "work"});
+    }
     for (const auto status :
          {Status::Faster, Status::Slower, Status::Same, Status::Added, Status::Removed}) {
         if (const auto count =

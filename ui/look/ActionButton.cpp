@@ -15,6 +15,10 @@ QPushButton* actionButton(QAction* action) {
         button->hide();
     }
     QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    QObject::connect(action, &QAction::changed, button, [button, action] {
+        button->setText(action->iconText());
+        button->setToolTip(action->statusTip());
+    });
     QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
     return button;
 }

@@ -11,9 +11,7 @@ namespace {
 Cell comparedNameCell(const ListedRows& rows, const ListedRow& row) {
     const auto& pair = rows.pairOf(row);
     if (row.kind == ListedRow::Kind::Pair) {
-        return {.text = toQString(pair.shortName),
-                .detail = pair.pairedBy == PairedBy::User ? "paired by hand" : "",
-                .tooltip = toQString(pair.name)};
+        return {.text = toQString(pair.shortName), .tooltip = toQString(pair.name)};
     }
     const auto& side = row.kind == ListedRow::Kind::Baseline ? *pair.base : *pair.other;
     return {.text = toQString(rows.parts(row).front().run->label()),

@@ -58,7 +58,9 @@ Cell changeCell(const RowFacts& facts) {
     const auto status = facts.pair->status;
     if (status == Status::Added || status == Status::Removed) {
         return {.text = toQString(statusId(status)),
-                .tone = status == Status::Added ? Cell::Tone::Bad : Cell::Tone::Good};
+                .tone = facts.pair->isArtifact    ? Cell::Tone::Muted
+                        : status == Status::Added ? Cell::Tone::Bad
+                                                  : Cell::Tone::Good};
     }
     auto cell = timeChangeCell(facts.pair->changePct, status != Status::Same);
     cell.tooltip = (status == Status::Same ? "The same, within noise"

@@ -30,7 +30,7 @@ void SmallTable::setTable(CellTable table, int stretching, const std::vector<int
     m_leastWidths.clear();
     for (int column = 0; column < m_model->columnCount(); ++column) {
         int natural = std::clamp(header->sectionSizeHint(column), narrowest, widestTitle);
-        int least = column == 0 ? narrowestFirst : narrowest;
+        int least = column == 0 && stretching >= 0 ? narrowestFirst : narrowest;
         for (int row = 0; row < std::min(measuredRows, m_model->rowCount()); ++row) {
             const auto index = m_model->index(row, column);
             const int width = itemDelegate()->sizeHint(option, index).width();

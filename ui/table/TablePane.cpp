@@ -17,8 +17,9 @@ namespace rafter {
 TablePane::TablePane(ViewState* state)
     : m_state(state), m_filterBar(new FilterBar(state)), m_table(new KernelTable(state)),
       m_columns(new QAction("&Columns…", this)), m_showOnly(new QAction("Show &Only This", this)),
-      m_hide(new QAction("&Hide This", this)), m_pair(new QAction("&Pair These Kernels", this)),
-      m_unpair(new QAction("&Unpair", this)) {
+      m_hide(new QAction("&Hide This", this)),
+      m_pairSuggested(new QAction("Pair Re&named Kernels", this)),
+      m_pair(new QAction("&Pair These Kernels", this)), m_unpair(new QAction("&Unpair", this)) {
     setObjectName("tables");
     setCornerWidget(filterChips(state));
 
@@ -33,7 +34,7 @@ TablePane::TablePane(ViewState* state)
     m_columns->setStatusTip("Choose the columns, among them any raw counter");
     m_pair->setStatusTip("Compare a removed kernel with an added one: select both first");
     updateActions();
-    for (auto* action : {m_pair, m_unpair, m_columns}) {
+    for (auto* action : {m_pairSuggested, m_pair, m_unpair, m_columns}) {
         m_filterBar->addButton(action);
     }
     m_table->horizontalHeader()->addAction(m_columns);
@@ -46,7 +47,8 @@ TablePane::TablePane(ViewState* state)
     connect(state, &ViewState::selectionChanged, this, &TablePane::updateActions);
     connect(state, &ViewState::notesChanged, this, &TablePane::showSideTables);
     connect(state, &ViewState::launchesPicked, this, [this] {
-        if (m_state->selection().count() > 0) {
+        if (m_state->selection().count() > 0 &&
+            currentWidget()->objectName() != toQString(runsTableTitle)) {
             showKernels();
         }
     });
@@ -69,6 +71,8 @@ TablePane::TablePane(ViewState* state)
         state->setPairs(*pairsJoining(state->selection()));
         state->selectLaunches({.entries = state->selection().entries(false)});
     });
+    connect(m_pairSuggested, &QAction::triggered, this,
+            [state] { state->setPairs(*pairsAsSuggested(state->selection())); });
     connect(m_unpair, &QAction::triggered, this,
             [state] { state->setPairs(*pairsParting(state->selection())); });
 }
@@ -90,19 +94,7 @@ void TablePane::showSideTables() {
     for (const auto& side : tables) {
         const auto title = toQString(side.title);
         if (++index == count() || widget(index)->objectName() != title) {
-            auto* view = new SmallTable;
-            view->setObjectName(title);
-            view->setAccessibleName(title);
-            view->setSortingEnabled(true);
-            for (const auto signal : {&SmallTable::clicked, &SmallTable::activated}) {
-                connect(view, signal, this,
-                        [this, view, name = side.title](const QModelIndex& row) {
-                            followRow(name, view->sourceRow(row));
-                        });
-            }
-            view->viewport()->setCursor(side.places.empty() ? Qt::ArrowCursor
-                                                            : Qt::PointingHandCursor);
-            insertTab(index, view, title);
+            addSideTable(index, side);
         }
 
         static_cast<SmallTable*>(widget(index))
@@ -111,6 +103,29 @@ void TablePane::showSideTables() {
     nameTabs();
     if (hadOnlyKernels && count() > 1 && m_state->query().run->profile().launches.empty()) {
         setCurrentIndex(1);
+    }
+}
+
+void TablePane::addSideTable(int index, const SideTable& side) {
+    const auto title = toQString(side.title);
+    auto* view = new SmallTable;
+    view->setObjectName(title);
+    view->setAccessibleName(title);
+    view->setSortingEnabled(true);
+    view->viewport()->setCursor(side.places.empty() ? Qt::ArrowCursor : Qt::PointingHandCursor);
+    for (const auto signal : {&SmallTable::clicked, &SmallTable::activated}) {
+        connect(view, signal, this, [this, view, name = side.title](const QModelIndex& row) {
+            followRow(name, view->sourceRow(row));
+        });
+    }
+    insertTab(index, view, title);
+    if (side.title == runsTableTitle) {
+        connect(view, &SmallTable::doubleClicked, this, [this](const QModelIndex& cell) {
+            if (cell.column() > 0) {
+                emit runWanted(cell.column() - 1);
+            }
+        });
+        setCurrentIndex(index);
     }
 }
 
@@ -137,6 +152,15 @@ void TablePane::updateActions() {
     m_columns->setEnabled(m_state->query().run != nullptr);
     m_showOnly->setEnabled(filterShowingOnly(selection).has_value());
     m_hide->setEnabled(filterHiding(selection).has_value());
+    m_pairSuggested->setEnabled(pairsAsSuggested(selection).has_value());
+    if (m_pairSuggested->isEnabled()) {
+        QStringList lines;
+        for (const auto& [before, after] : selection.rows->listing->comparison->suggestedPairs) {
+            lines << toQString(before + " → " + after);
+        }
+        m_pairSuggested->setIconText(QString("Pair %1 Renamed").arg(lines.size()));
+        m_pairSuggested->setStatusTip(plainTooltip(lines.join('\n')));
+    }
     m_pair->setEnabled(pairsJoining(selection).has_value());
     m_unpair->setEnabled(pairsParting(selection).has_value());
 }

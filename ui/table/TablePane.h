@@ -8,6 +8,7 @@ class CellView;
 class FilterBar;
 class KernelTable;
 class ViewState;
+struct SideTable;
 
 /// The kernel table under its filters, and the run's other tables behind tabs.
 class TablePane : public QTabWidget {
@@ -26,12 +27,18 @@ public:
     QAction* columnsAction() const { return m_columns; }
     QAction* showOnlyAction() const { return m_showOnly; }
     QAction* hideAction() const { return m_hide; }
+    QAction* pairSuggestedAction() const { return m_pairSuggested; }
     QAction* pairAction() const { return m_pair; }
     QAction* unpairAction() const { return m_unpair; }
 
     void showKernels() { setCurrentIndex(0); }
 
+signals:
+    /// A cell of this run was double-clicked in the table of runs.
+    void runWanted(std::size_t index);
+
 private:
+    void addSideTable(int index, const SideTable& side);
     void showSideTables();
     void nameTabs();
     void followRow(const std::string& title, std::size_t row);
@@ -44,6 +51,7 @@ private:
     QAction* m_columns;
     QAction* m_showOnly;
     QAction* m_hide;
+    QAction* m_pairSuggested;
     QAction* m_pair;
     QAction* m_unpair;
 };

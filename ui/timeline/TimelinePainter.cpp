@@ -14,7 +14,7 @@ namespace {
 constexpr double textInset = 4;
 /// How much colour the faded launches keep, and the least that anything present gets.
 constexpr double fadedStrength = 0.22;
-constexpr double leastStrength = 0.45;
+constexpr double leastStrength = 0.55;
 
 QRgb mixed(QRgb colour, QRgb ground, double share) {
     const auto weight = static_cast<int>(share * 16 + 0.5);
@@ -110,7 +110,9 @@ private:
         }
         const auto& band = m_scene.bands()[lanes[lane].band];
         m_painter.fillRect(QRectF(m_area.left(), topOf(lane), m_area.width(), 1), m_scheme.border);
-        m_painter.setPen(band.isHost ? m_scheme.muted : m_scheme.text);
+        m_painter.setPen(band.rank     ? m_scheme.accent
+                         : band.isHost ? m_scheme.muted
+                                       : m_scheme.text);
         m_painter.drawText(
             QPointF(m_area.left() + 2 * textInset, topOf(lane) + 2 + m_owner.m_metrics.ascent()),
             m_owner.m_metrics.elidedText(band.name, Qt::ElideMiddle,
@@ -125,7 +127,7 @@ private:
                                  ? &m_frame.highlight->at(index)
                                  : nullptr;
         const bool isHost = m_scene.bands()[lane.band].isHost;
-        const double strength = marked ? fadedStrength : isHost ? 0.4 : 1;
+        const double strength = marked ? fadedStrength : isHost ? 0.55 : 1;
         m_row.fill(m_scheme.surface);
         shade(boxes, strength, leastStrength);
         if (marked) {

@@ -9,7 +9,7 @@
 namespace rafter {
 namespace {
 
-/// As many entries as fit, and the hint if there is room left. All of it shows on hover.
+/// As many of the legend's entries as fit, and a hint on how to move.
 class TimelineKey : public QWidget {
 public:
     explicit TimelineKey(const TimelineView* view) : m_view(view) {
@@ -29,6 +29,10 @@ protected:
         constexpr int swatch = 9;
         QPainter painter(this);
         auto room = rect().adjusted(8, 0, -8, 0);
+        const QString hint = "Wheel zooms · drag pans · drag the ruler to filter";
+        painter.setPen(colours().muted);
+        painter.drawText(room, Qt::AlignVCenter | Qt::AlignRight, hint);
+        room.adjust(0, 0, -fontMetrics().horizontalAdvance(hint) - 16, 0);
         for (const auto& [name, colour] : m_view->scene()->legend()) {
             const int width = swatch + 4 + fontMetrics().horizontalAdvance(name);
             if (width > room.width()) {
@@ -38,11 +42,6 @@ protected:
             painter.setPen(colours().text);
             painter.drawText(room.adjusted(swatch + 4, 0, 0, 0), Qt::AlignVCenter, name);
             room.adjust(width + 12, 0, 0, 0);
-        }
-        const QString hint = "Wheel zooms · drag pans · drag the ruler to filter";
-        if (fontMetrics().horizontalAdvance(hint) <= room.width()) {
-            painter.setPen(colours().muted);
-            painter.drawText(room, Qt::AlignVCenter | Qt::AlignRight, hint);
         }
     }
 

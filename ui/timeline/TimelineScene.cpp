@@ -223,7 +223,7 @@ private:
         }
         addBand({"API calls", true}, std::move(calls));
         std::ranges::stable_sort(tracks, {}, [](const auto& each) {
-            return std::pair(!each.first->holdsRanges(), -std::ssize(each.second));
+            return std::pair(!each.first->holdsRanges(), each.first->thread);
         });
         for (auto& [track, boxes] : tracks) {
             addBand({trackName(*track), true}, std::move(boxes));

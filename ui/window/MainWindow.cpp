@@ -75,6 +75,12 @@ MainWindow::MainWindow(RunLoader* loader)
     connect(loader, &RunLoader::opened, this, &MainWindow::showRuns);
     connect(loader, &RunLoader::closed, this, [this] { showRuns(false); });
     connect(loader, &RunLoader::loadingChanged, this, &MainWindow::showPage);
+    connect(m_workspace->tables(), &TablePane::runWanted, this, [loader](std::size_t index) {
+        if (!loader->isLoading() && index < loader->runs()->all().size() &&
+            index != loader->runs()->baselineIndex()) {
+            loader->change([index](OpenRuns& runs) { runs.show(index); });
+        }
+    });
     connect(m_workspace->details(), &DetailsPanel::explanationWanted, this,
             [this](const QString& id) { manual()->showFinding(id); });
     connectMessages();

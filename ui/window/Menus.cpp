@@ -337,7 +337,8 @@ private:
             "Runs", "Choose the baseline and the run on show; add, remove, reorder and label runs");
         add(menu, "&Swap Runs", {}, [this] { m_opener.swapRuns(); }, comparing);
         add(menu, "&End Comparison", {}, [this] { m_opener.endComparison(); }, comparing);
-        menu->addActions({m_tables.pairAction(), m_tables.unpairAction()});
+        menu->addActions(
+            {m_tables.pairSuggestedAction(), m_tables.pairAction(), m_tables.unpairAction()});
     }
 
     MainWindow& m_window;

@@ -1,6 +1,5 @@
 #include "ui/window/Workspace.h"
 
-#include "model/query/RowCommands.h"
 #include "ui/charts/export/PlotCommandLine.h"
 #include "ui/charts/panel/ChartPanel.h"
 #include "ui/details/DetailsPanel.h"
@@ -101,7 +100,7 @@ void Workspace::setRuns(const OpenRuns* runs, bool related) {
         m_charts->forgetCustomPeaks();
     }
     rememberView();
-    m_state->setRuns(run, runs && runs->baseline() ? runs->baseline()->run : nullptr, related);
+    m_state->setRuns(runs ? runs->query() : Query(), related);
     m_stamp =
         runs ? toQString(runs->current().stamp + runs->all()[runs->baselineIndex()].stamp) : "";
     const auto files = runs ? filesOnShow(*runs) : QStringList();
@@ -134,7 +133,7 @@ void Workspace::restoreView(bool related) {
         m_tables->table()->restoreOrder(view->sortedColumn, view->ascending);
     } else if (view && m_state->choices().pairs.empty()) {
         auto choices = m_state->choices();
-        choices.pairs = pairsStillIn(m_state->query(), view->choices.pairs);
+        choices.pairs = view->choices.pairs;
         m_state->restore(choices, m_state->selectedKeys());
     }
 }

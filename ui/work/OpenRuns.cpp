@@ -1,6 +1,6 @@
 #include "ui/work/OpenRuns.h"
 
-#include "model/query/Listing.h"
+#include "model/analysis/Subset.h"
 
 #include <algorithm>
 #include <utility>
@@ -23,6 +23,15 @@ std::vector<RunSource> OpenRuns::sources() const {
     std::vector<RunSource> sources(m_all.size());
     std::ranges::transform(m_all, sources.begin(), &OpenRun::source);
     return sources;
+}
+
+Query OpenRuns::query() const {
+    Query query{current().run, baseline() != nullptr ? baseline()->run : nullptr};
+    if (m_all.size() > 2) {
+        query.series = {{}, m_baseline, m_current};
+        std::ranges::transform(m_all, std::back_inserter(query.series.runs), &OpenRun::condensed);
+    }
+    return query;
 }
 
 void OpenRuns::add(const RunSource& source) {
@@ -87,7 +96,7 @@ Result<OpenRuns> loadRuns(OpenRuns runs, const std::stop_token& stop,
             ++read;
         }
         if (all.size() > 2 && !open.condensed) {
-            open.condensed = open.run;
+            open.condensed = condensed(*open.run);
         }
         if (!isOnShow(open) && open.source.canReload()) {
             open.run = nullptr;
@@ -99,7 +108,7 @@ Result<OpenRuns> loadRuns(OpenRuns runs, const std::stop_token& stop,
         }
     }
     // A run works out its modules and steps when first asked, which must not be on the UI thread.
-    possibleGroupings({runs.current().run, runs.baseline() ? runs.baseline()->run : nullptr});
+    possibleGroupings(runs.query());
     return runs;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/import/Load.h"
+#include "model/query/Listing.h"
 #include "model/source/RunSource.h"
 
 #include <optional>
@@ -35,6 +36,8 @@ public:
     /// Null if there is only one run.
     const OpenRun* baseline() const { return m_all.size() > 1 ? &m_all[m_baseline] : nullptr; }
     std::vector<RunSource> sources() const;
+    /// For all launches of the loaded runs.
+    Query query() const;
     OutputGuard guard() const { return guardOf(sources()); }
 
     /// Puts it last, and on show.

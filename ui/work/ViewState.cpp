@@ -63,7 +63,9 @@ private:
 
 ViewState::ViewState(QObject* parent) : QObject(parent), m_history(new QUndoStack(this)) {}
 
-void ViewState::setRuns(const RunPtr& run, const RunPtr& baseline, bool related) {
+void ViewState::setRuns(const Query& runs, bool related) {
+    const auto& run = runs.run;
+    const auto& baseline = runs.baseline;
     auto choices = related ? m_choices : ViewChoices();
     const auto before = std::pair(labelOf(m_query.run), labelOf(m_query.baseline));
     if (!related || before != std::pair(labelOf(run), labelOf(baseline))) {
@@ -74,10 +76,11 @@ void ViewState::setRuns(const RunPtr& run, const RunPtr& baseline, bool related)
             choices.timeZoom.reset();
         }
         m_history->clear();
-        for (auto& pair : choices.pairs) {
-            std::swap(pair.first, pair.second);
-        }
-        if (before != std::pair(labelOf(baseline), labelOf(run))) {
+        if (before == std::pair(labelOf(baseline), labelOf(run))) {
+            for (auto& pair : choices.pairs) {
+                std::swap(pair.first, pair.second);
+            }
+        } else if (before.second != labelOf(baseline)) {
             choices.pairs.clear();
         }
     }
@@ -86,7 +89,7 @@ void ViewState::setRuns(const RunPtr& run, const RunPtr& baseline, bool related)
         m_selectedKeys.clear();
     }
     m_pick.reset();
-    m_query = {.run = run, .baseline = baseline};
+    m_query = runs;
     m_groupings = rafter::possibleGroupings(m_query);
     choices.chartZoom = {};
     emit runsChanged(related);
@@ -140,6 +143,9 @@ void ViewState::goTo(const RunPlace& place) {
     }
     choices.timeZoom = place.time ? zoomAround(place.time) : choices.timeZoom;
     choose("Jump", choices);
+    if (!place.kernels.empty()) {
+        selectLaunches({.kernels = place.kernels});
+    }
 }
 
 void ViewState::restore(const ViewChoices& choices, std::vector<RowKey> selectedKeys) {

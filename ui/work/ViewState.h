@@ -40,8 +40,9 @@ class ViewState : public QObject {
 public:
     explicit ViewState(QObject* parent = nullptr);
 
-    /// Both may be null. Unless `related`, all choices are dropped.
-    void setRuns(const RunPtr& run, const RunPtr& baseline, bool related);
+    /// Takes only the runs of the query, which may have none. Unless `related`, all choices are
+    /// dropped.
+    void setRuns(const Query& runs, bool related);
     const Query& query() const { return m_query; }
     const std::vector<GroupBy>& possibleGroupings() const { return m_groupings; }
     bool canGroupBy(GroupBy by) const { return std::ranges::count(m_groupings, by) > 0; }
@@ -53,7 +54,7 @@ public:
     void setPairs(const KernelPairs& pairs);
     void setTimeZoom(std::optional<Interval> zoom);
     void setChartZoom(const ChartZoom& zoom);
-    /// Narrows to its rank, and zooms to its time.
+    /// Narrows to its rank, zooms to its time, and selects its kernels.
     void goTo(const RunPlace& place);
     /// Takes choices that were made earlier, and so are not undone.
     void restore(const ViewChoices& choices, std::vector<RowKey> selectedKeys);

@@ -22,7 +22,7 @@ private slots:
 
     void eachSampleShowsWhatItsTitleTells() {
         const auto samples = samplesIn(sample(""));
-        QCOMPARE(samples.size(), 8U);
+        QCOMPARE(samples.size(), 9U);
         QVERIFY(samplesIn(scratch("")).empty());
         DrivenWindow driven;
         for (const auto& listed : samples) {

@@ -1,8 +1,9 @@
 #include "tests/ui/window/DrivenWindow.h"
 #include "ui/charts/panel/ChartPanel.h"
+#include "ui/charts/panel/ChartView.h"
 
 #include <QPushButton>
-#include <QUndoStack>
+#include <QWheelEvent>
 
 using namespace rafter;
 using namespace rafter::test;
@@ -58,16 +59,47 @@ private slots:
         QCOMPARE(driven.names().size(), 3);
     }
 
+    void pairsAllRenamedKernelsInOneClick() {
+        DrivenWindow driven(
+            {sample("everyday-before.ncu-repz"), sample("everyday-after.ncu-repz")});
+        QVERIFY(driven.figures().contains("7 added"));
+        driven.trigger("Pair Renamed Kernels");
+        QCOMPARE(driven.names().size(), 8);
+        QVERIFY(!driven.action("Pair Renamed Kernels").isEnabled());
+    }
+
+    void showsKernelsAgainstRuns() {
+        DrivenWindow driven({writeRun("mon.rafter", {{"k", 4e5}}),
+                             writeRun("tue.rafter", {{"k", 8e5}}),
+                             writeRun("wed.rafter", {{"k", 8e5}})});
+        auto& runs = driven.find<CellView>("Runs");
+        QVERIFY(runs.isVisible());
+        QCOMPARE(DrivenWindow::cell(runs, "k", "tue"), "800 µs (+100.0 %)");
+        QCOMPARE(DrivenWindow::cell(runs, "k", "Changed in"), "tue");
+        const auto tuesday = runs.visualRect(runs.model()->index(1, 2)).center();
+        QTest::mouseClick(runs.viewport(), Qt::LeftButton, {}, tuesday);
+        driven.settle();
+        QTest::mouseDClick(runs.viewport(), Qt::LeftButton, {}, tuesday);
+        driven.settle();
+        QCOMPARE(driven.window.windowTitle(), "mon → tue");
+        QCOMPARE(driven.selectedNames(), QStringList{"k"});
+    }
+
     void undoesAChartsZoom() {
         DrivenWindow driven({sample("kernels-before.ncu-repz")});
         const auto& charts = *driven.window.workspace()->charts();
-        driven.state().setChartZoom({"roofline", {QRectF(QPointF(1, 1e13), QPointF(10, 1e12))}});
-        QVERIFY(charts.resetZoomAction()->isEnabled());
-        driven.trigger("Reset Zoom");
+        auto& view = driven.find<ChartView>();
+        const auto point = view.rect().center();
+        QTest::mouseMove(&view, point);
+        QWheelEvent wheel(point, view.mapToGlobal(point), {}, {0, 240}, {}, {}, Qt::NoScrollPhase,
+                          false);
+        QApplication::sendEvent(view.childAt(point) ? view.childAt(point) : &view, &wheel);
+        const auto zoom = charts.zoom();
+        QVERIFY(!zoom.empty());
+        driven.trigger("Undo Zoom");
         QVERIFY(charts.zoom().empty());
-        driven.state().setChartZoom({"roofline", {QRectF(QPointF(1, 1e13), QPointF(10, 1e12))}});
-        driven.state().history()->setIndex(0);
-        QVERIFY(charts.zoom().empty());
+        driven.trigger("Redo Zoom");
+        QCOMPARE(charts.zoom(), zoom);
     }
 
     void reopensAFileAsItWasLeft() {

@@ -1,0 +1,89 @@
+// Draws the manual's pictures of the window into the folder given as the argument.
+
+#include "tests/ui/window/DrivenWindow.h"
+#include "ui/details/DetailsPanel.h"
+#include "ui/timeline/TimelinePane.h"
+
+using namespace rafter;
+using namespace rafter::test;
+
+namespace {
+
+void save(QWidget& widget, const QString& name) {
+    QApplication::processEvents();
+    const auto path = QDir(QApplication::arguments().at(1)).filePath(name + ".png");
+    if (!widget.grab().save(path)) {
+        qFatal("Cannot write %s", qPrintable(path));
+    }
+}
+
+void saveTab(DrivenWindow& driven, QTabWidget& tabs, const QString& title, const QString& name) {
+    int index = 0;
+    while (index < tabs.count() && tabs.tabText(index) != title) {
+        ++index;
+    }
+    if (index == tabs.count() || !tabs.isTabVisible(index)) {
+        qFatal("There is no tab \"%s\"", qPrintable(title));
+    }
+    tabs.setCurrentIndex(index);
+    driven.settle();
+    save(tabs, name);
+}
+
+void drawKernels(DrivenWindow& driven) {
+    auto& details = *driven.window.workspace()->details();
+    driven.open({sample("unet3d.ncu-repz")});
+    save(driven.window, "window");
+    driven.open({sample("kernels-before.ncu-repz")});
+    driven.click("gather_rows");
+    for (const QString tab : {"Findings", "Metrics", "Stalls", "Pipes", "Memory", "Occupancy"}) {
+        saveTab(driven, details, tab, "details-" + tab.toLower());
+    }
+    driven.open({sample("everyday-before.ncu-repz")});
+    driven.find<QAbstractButton>("finding1").click();
+    driven.settle();
+    saveTab(driven, details, "Source", "details-source");
+}
+
+void drawTrace(DrivenWindow& driven) {
+    auto& workspace = *driven.window.workspace();
+    driven.open({sample("slow-input.json.zst")});
+    save(driven.window, "window-trace");
+    saveTab(driven, *workspace.tables(), "Steps", "table-steps");
+    saveTab(driven, *workspace.tables(), "Idle", "table-idle");
+    workspace.tables()->showKernels();
+    driven.clickRow(0);
+    saveTab(driven, *workspace.details(), "Launches", "details-launches");
+    driven.open({sample("item-sync.json.zst")});
+    driven.find<QAbstractButton>("finding1").click();
+    driven.settle();
+    save(*workspace.timeline(), "timeline");
+}
+
+void drawComparisons(DrivenWindow& driven) {
+    driven.open({sample("everyday-before.ncu-repz"), sample("everyday-after.ncu-repz")});
+    driven.trigger("Pair Renamed Kernels");
+    save(driven.window, "window-comparison");
+    driven.open({sample("kernels-before.ncu-repz"), sample("kernels-before-again.ncu-repz"),
+                 sample("kernels-after.ncu-repz")});
+    save(*driven.window.workspace()->tables(), "table-runs");
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const QApplication application(argc, argv);
+    if (argc != 2) {
+        std::fputs("Usage: ManualPictures FOLDER\n", stderr);
+        return 2;
+    }
+    setUpTestApplication();
+    DrivenWindow driven;
+    driven.window.setTheme(Theme::Light);
+    driven.window.resize(1440, 900);
+    save(*driven.find<QWidget>("Samples").parentWidget(), "start-page");
+    drawKernels(driven);
+    drawTrace(driven);
+    drawComparisons(driven);
+    return 0;
+}
