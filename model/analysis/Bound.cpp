@@ -13,8 +13,9 @@ Bound computeSide(const MetricValues& metrics) {
     // Tensor activity counts active cycles and compute throughput all cycles.
     const double activeShare =
         known(metrics.raw(ActiveCycles) / metrics.raw(ElapsedCycles)).value_or(1);
-    const bool tensorLeads = metrics.raw(TensorActivePct) * activeShare >=
-                             metrics.raw(ComputePct) - thresholds::balancedGapPct;
+    const bool tensorLeads =
+        metrics[TensorElapsedPct].value_or(metrics.raw(TensorActivePct) * activeShare) >=
+        metrics.raw(ComputePct) - thresholds::balancedGapPct;
     return tensorLeads ? Bound::Tensor : Bound::Compute;
 }
 
@@ -64,15 +65,18 @@ bool leavesGpuUnfilled(const MetricValues& metrics, const Device& device) {
 
 Bound classifyBound(const MetricValues& metrics, const Device& device) {
     const double compute = metrics.raw(ComputePct);
-    const double memory = metrics.raw(MemoryPct);
+    // Sampling sees only DRAM of the memory side, which can prove it busy but not idle.
+    const double memory = metrics[MemoryPct].value_or(metrics.raw(DramPct));
     const double larger = std::fmax(compute, memory);
     const auto largerSide = [&] {
-        return larger == memory ? memorySide(metrics) : computeSide(metrics);
+        return larger != memory     ? computeSide(metrics)
+               : metrics[MemoryPct] ? memorySide(metrics)
+                                    : Bound::Dram;
     };
     if (larger >= thresholds::saturatedPct) {
         return largerSide();
     }
-    if (!metrics[ComputePct] || !metrics[MemoryPct]) {
+    if (!known(compute + memory) || (!metrics[MemoryPct] && larger < thresholds::busyPct)) {
         return Bound::Unknown;
     }
     if (larger < thresholds::busyPct) {

@@ -159,7 +159,9 @@ std::optional<Waste> imbalance(const Suspect& suspect) {
     const auto rounding = [](double count) { return count > 1 ? std::ceil(count) / count : 1; };
     const double blocksPerSm = suspect[GridBlocks] / smCount(suspect);
     const double explained = std::max(rounding(blocksPerSm), rounding(suspect[Waves]));
-    if (!(blocksPerSm >= 1 && longest >= thresholds::smImbalance * explained) || atomics(suspect) ||
+    // A very short launch is uneven just because its blocks start one after another.
+    if (suspect.launchNs < 2 * thresholds::rampNs ||
+        !(blocksPerSm >= 1 && longest >= thresholds::smImbalance * explained) || atomics(suspect) ||
         suspect.kernel.category == Category::Communication) {
         return std::nullopt;
     }

@@ -10,8 +10,9 @@
 
 namespace rafter {
 
-std::string Suspect::text(Metric metric) const {
-    return formatQuantity(metrics[metric], info(metric).unit);
+std::string markedText(const MetricValues& metrics, Metric metric) {
+    return (metrics.isEstimate(metric) ? "about " : "") +
+           formatQuantity(metrics[metric], info(metric).unit);
 }
 
 double Suspect::floorOf(std::initializer_list<Metric> throughputsPct) const {

@@ -11,6 +11,9 @@ namespace rafter {
 
 inline constexpr double bytesInSector = 32;
 
+/// For a sentence: "89.0 %", or "about 89.0 %" for an estimate.
+std::string markedText(const MetricValues& metrics, Metric metric);
+
 /// The launches of one kernel with one configuration, as a rule sees them.
 struct Suspect {
     const Kernel& kernel;
@@ -28,8 +31,7 @@ struct Suspect {
     /// Missing where the source lacks it, so that every comparison with it is false.
     double operator[](Metric metric) const { return metrics.raw(metric); }
 
-    /// For a sentence: "89.0 %".
-    std::string text(Metric metric) const;
+    std::string text(Metric metric) const { return markedText(metrics, metric); }
 
     /// The share of the time that the busiest of these units needs at its attainable rate.
     double floorOf(std::initializer_list<Metric> throughputsPct) const;

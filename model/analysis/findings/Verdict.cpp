@@ -29,8 +29,8 @@ std::string lowerFirst(std::string_view text) {
 
 /// What is busy, as a sentence without its full stop.
 std::string describeBound(Bound bound, const MetricValues& metrics, bool oneConfig) {
-    const auto compute = pctText(metrics[ComputePct]);
-    const auto memory = pctText(metrics[MemoryPct]);
+    const auto compute = markedText(metrics, ComputePct);
+    const auto memory = markedText(metrics, metrics[MemoryPct] ? MemoryPct : DramPct);
     const auto pipe = busiestPipe(metrics);
     switch (bound) {
     case Bound::Compute:

@@ -383,6 +383,9 @@ private slots:
                          {"float_instructions", 0},
                          {"conversion_instructions", conversions}});
         };
+        const auto uneven = busy(5, 5, {{"active_cycles", 1000}, {"busiest_sm_cycles", 4000}});
+        row("uneven blocks", {.counters = uneven}, "imbalance");
+        row("uneven for a moment", {.durationNs = 4000, .counters = uneven}, "");
         row("a hash", {.counters = integers(0, 0)}, "");
         row("a divisor that a loop keeps", {.counters = integers(1, 2 * 13'200 * 8)},
             "integer_math");
@@ -413,6 +416,15 @@ private slots:
         const auto verdict = verdictOf(*run, allEntries(*run));
         QVERIFY(!verdict.atRoof);
         QVERIFY(verdict.collectCommand.starts_with("rafter record"));
+    }
+
+    void dramAloneProvesOnlyThatItIsBusy() {
+        MetricValues sampled;
+        sampled.set(Metric::ComputePct, 10);
+        sampled.set(Metric::DramPct, 70);
+        QCOMPARE(classifyBound(sampled, hopper()), Bound::Dram);
+        sampled.set(Metric::DramPct, 30);
+        QCOMPARE(classifyBound(sampled, hopper()), Bound::Unknown);
     }
 
     void anIdleUnitIsNotTheBusyOne() {
