@@ -30,7 +30,7 @@ Outcome shell(const QString& command) {
                                    "/../../bin:" + environment.value("PATH"));
     environment.insert("BEFORE", sampleFile("kernels-before.ncu-repz").c_str());
     environment.insert("AFTER", sampleFile("kernels-after.ncu-repz").c_str());
-    environment.insert("AGAIN", dataFile("runs/kernels-before-again.ncu-repz").c_str());
+    environment.insert("AGAIN", sampleFile("kernels-before-again.ncu-repz").c_str());
     environment.insert("UNET", sampleFile("unet3d.ncu-repz").c_str());
     environment.insert("TRACE", sampleFile("unet3d.pt.trace.json.gz").c_str());
     environment.insert("TRAIN", sampleFile("transformer-train.sqlite").c_str());

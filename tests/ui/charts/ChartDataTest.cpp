@@ -121,7 +121,7 @@ private slots:
 
     void gpuModelsShareTheRoofsThatAgree() {
         const auto h200 = std::make_shared<const Run>(
-            loadProfile(dataFile("runs/kernels-before-h200.ncu-repz")).value(), "h200");
+            loadProfile(sampleFile("kernels-before-h200.ncu-repz")).value(), "h200");
         const auto comparison = compareRuns(sampleRun("kernels-before.ncu-repz"), h200).value();
         const auto guides = guidesOf(
             chartOf("roofline", {.comparison = std::make_shared<const Comparison>(comparison)}));

@@ -71,6 +71,15 @@ private slots:
         }
     }
 
+    void theTimelineNamesItsStepsAndListsItsLaunches() {
+        auto input = namedInput("job");
+        input.filter.rank = 2;
+        input.entries = selectEntries(*input.run, input.filter).value();
+        const auto data = chartOf("timeline", input);
+        QVERIFY(textsOfSvg(rendered(data, ChartFormat::Svg)).join("").contains("ProfilerStep#1"));
+        QCOMPARE(rendered(data, ChartFormat::Csv).count('\n'), 1 + 6);
+    }
+
     void namesStayText_data() {
         QTest::addColumn<QString>("chart");
         QTest::newRow("bubbles") << "utilization";

@@ -46,13 +46,25 @@ inline RunPtr sampleRun(const std::string& name) {
     return run;
 }
 
-/// "kernels", "unet", "trace", "summary", "crowd" (5,000 kernels) or "compared".
+/// "kernels", "unet", "trace", "summary", "crowd" (5,000 kernels), "compared", "series" (three
+/// runs), "job" or "shapes".
 inline ChartInput namedInput(const QString& name) {
     if (name == "compared") {
         return {.comparison = std::make_shared<const Comparison>(
                     compareRuns(sampleRun("kernels-before.ncu-repz"),
                                 sampleRun("kernels-after.ncu-repz"))
                         .value())};
+    }
+    if (name == "series") {
+        const std::vector runs{sampleRun("kernels-before.ncu-repz"),
+                               sampleRun("kernels-before-again.ncu-repz"),
+                               sampleRun("kernels-after.ncu-repz")};
+        auto input = namedInput("compared");
+        input.trend = std::make_shared<const Trend>(trendOf(runs, 0).value());
+        return input;
+    }
+    if (name == "job" || name == "shapes") {
+        return inputOf(sampleRun(name == "job" ? "made-up-job.json" : "slow-input.json.zst"));
     }
     if (name == "summary" || name == "crowd") {
         std::vector<std::string> names(name == "crowd" ? 5000 : 3);

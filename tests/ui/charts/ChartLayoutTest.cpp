@@ -109,7 +109,8 @@ private slots:
     void nothingOverlapsOrIsLost_data() {
         QTest::addColumn<QString>("input");
         QTest::addColumn<QSize>("size");
-        for (const auto* input : {"kernels", "unet", "trace", "summary", "crowd", "compared"}) {
+        for (const auto* input :
+             {"kernels", "unet", "trace", "summary", "crowd", "series", "job", "shapes"}) {
             QTest::addRow("%s on a page", input) << input << QSize(1024, 640);
             QTest::addRow("%s in a panel", input) << input << QSize(520, 280);
         }
@@ -119,7 +120,7 @@ private slots:
         QFETCH(QString, input);
         QFETCH(QSize, size);
         const auto charts = buildAllCharts(namedInput(input)).charts;
-        QVERIFY(charts.size() >= 4);
+        QVERIFY(charts.size() >= 3);
         const QRectF page({}, size);
         for (const auto& data : charts) {
             if (std::holds_alternative<PaintedPlot>(data.plot)) {

@@ -80,10 +80,10 @@ private slots:
     }
 
     void everyChartFitsThePanel() {
-        QVERIFY(opens(namedInput("compared")));
+        QVERIFY(opens(namedInput("series")));
         auto& tabs = child<QTabBar>();
         for (const auto* chart : panelCharts()) {
-            if (chart->unavailable(namedInput("compared"))) {
+            if (chart->id() == "ranks") {
                 continue;
             }
             m_panel->setCurrentChart(QString::fromStdString(std::string(chart->id())));
@@ -122,6 +122,16 @@ private slots:
         QCOMPARE(last().entries, std::vector{3U});
         QTest::mouseClick(&view, Qt::LeftButton, {}, view.figure().dataArea().topLeft().toPoint());
         QVERIFY(last().entries.empty());
+    }
+
+    void aClickPicksARank() {
+        m_panel->setCurrentChart("ranks");
+        QVERIFY(opens(namedInput("job")));
+        std::optional<std::uint32_t> rank;
+        connect(m_panel.get(), &ChartPanel::rankPicked, this,
+                [&rank](auto picked) { rank = picked; });
+        QTest::mouseClick(&child<ChartView>(), Qt::LeftButton, {}, pointOf("Rank 2"));
+        QCOMPARE(rank, 2U);
     }
 
     void scrollsToTheSelection() {

@@ -274,6 +274,17 @@ private:
                 fit(*pane.y, *pane.margin->y);
             }
         }
+        // Two margins with the same axis show it once.
+        for (std::size_t index = 2; index < m_panes.size(); ++index) {
+            auto& left = *m_panes[index - 1].y;
+            auto& right = *m_panes[index].y;
+            if (!left.label().isEmpty() && left.label() == right.label()) {
+                left.setRange(left.range().expanded(right.range()));
+                right.setRange(left.range());
+                left.setLabel({});
+                left.setTickLabels(false);
+            }
+        }
     }
 
     void keepInside() {

@@ -10,6 +10,7 @@ namespace {
 
 // How far a label goes out of its way not to cover a line, in pixels.
 constexpr double guideDetour = 1000;
+constexpr double trendDetour = 80;
 constexpr double arrowDetour = 20;
 constexpr double tieDetour = 12;
 
@@ -125,7 +126,7 @@ LabelPlacer obstaclesOf(const PlacedMarks& marks) {
     }
     for (const auto& guide : marks.guides) {
         for (const auto& line : guide.lines) {
-            placer.avoid(line, guide.guide->item ? arrowDetour : guideDetour);
+            placer.avoid(line, guide.guide->item ? trendDetour : guideDetour);
         }
     }
     for (const auto& [item, chord, bow] : marks.arrows) {
@@ -170,7 +171,12 @@ std::optional<PlacedLabel> labelBubble(const PlacedBubble& placed, const std::st
         const QSizeF size(textWidth(font, text) + 2, lineHeight(font));
         if (const auto place = placer.place(size, placed.disc, bounds,
                                             size.width() > 1.3 * usual ? nearPixels : mostPixels)) {
-            return PlacedLabel{text, place->box, 0, place->leader, placed.bubble->item};
+            return PlacedLabel{text,
+                               place->box,
+                               0,
+                               place->leader,
+                               placed.bubble->item,
+                               placed.bubble->radius ? placed.bubble->colour : QColor()};
         }
     }
     return std::nullopt;

@@ -9,6 +9,21 @@ namespace {
 /// Over fewer decades than this, QCPAxisTickerLog steps evenly.
 constexpr double fewestDecades = 1.6;
 
+/// Where there is room, it also puts ticks at 2 and 5 times each power of ten.
+class DecadeTicker : public QCPAxisTickerLog {
+protected:
+    QVector<double> createTickVector(double step, const QCPRange& range) override {
+        const double decades = std::log10(range.upper / range.lower);
+        auto ticks = QCPAxisTickerLog::createTickVector(step, range);
+        for (auto index = ticks.size();
+             index-- > 0 && decades >= fewestDecades && decades * 3 <= tickCount();) {
+            ticks.insert(index + 1, 5 * ticks[index]);
+            ticks.insert(index + 1, 2 * ticks[index]);
+        }
+        return ticks;
+    }
+};
+
 bool isLogarithmic(const QCPAxis& axis) {
     return axis.scaleType() == QCPAxis::stLogarithmic;
 }
@@ -69,7 +84,7 @@ void styleFrame(QCPAxisRect& pane, const ChartStyle& style) {
 void showScale(QCPAxis& axis, const Axis& source) {
     if (source.logarithmic) {
         axis.setScaleType(QCPAxis::stLogarithmic);
-        axis.setTicker(QSharedPointer<QCPAxisTickerLog>::create());
+        axis.setTicker(QSharedPointer<DecadeTicker>::create());
     }
     axis.setTicks(true);
     axis.grid()->setVisible(true);
@@ -115,8 +130,10 @@ void fitLabels(QCPAxis& axis, const Axis& source) {
     const double spacing =
         lineHeight(axis.labelFont()) * (axis.orientation() == Qt::Horizontal ? 4 : 2.5);
     const double count = lengthOf(axis) / spacing * (decades ? 1.4 : source.logarithmic ? 0.6 : 1);
-    axis.ticker()->setTickCount(static_cast<int>(std::clamp(count, 3.0, 10.0)));
-    axis.setSubTicks(decades && places.size() * 30 < lengthOf(axis));
+    axis.ticker()->setTickCount(static_cast<int>(std::clamp(count, 3.0, decades ? 12.0 : 8.0)));
+    axis.setSubTicks(decades && places.size() * 3 > axis.ticker()->tickCount() &&
+                     places.size() < axis.ticker()->tickCount() &&
+                     places.size() * 40 < lengthOf(axis));
     axis.setNumberFormat(powers ? "eb" : "gb");
     axis.setNumberPrecision(powers ? 0 : 7);
     if (!source.names.empty()) {

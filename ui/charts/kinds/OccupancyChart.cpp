@@ -42,6 +42,23 @@ SideBars occupancyBars(const Subject& subject, const Side& side) {
     return {{bar}, note};
 }
 
+/// A paler blue would look like theoretical occupancy, so the baseline gets another hue.
+void recolourBaseline(BarPlot& plot, std::vector<LegendEntry>& legend) {
+    const auto first = plot.series.size();
+    plot.series.insert(plot.series.end(), {QColor(0xE08A1E), QColor(0xF6D9B0)});
+    for (auto& row : plot.rows) {
+        for (auto& segment : row.bars.front().segments) {
+            segment.series += first;
+        }
+    }
+    legend[legend.size() - 2].colour = plot.series[first + Achieved];
+    legend.back().colour = plot.series[Achieved];
+    if (legend.size() > 2) {
+        legend[Achieved].colour = QColor(0x707070);
+        legend[Theoretical].colour = QColor(0xC8C8C8);
+    }
+}
+
 std::optional<Unavailable> lacksForOccupancy(const ChartInput& input) {
     return holds(input, Metric::TheoreticalOccupancyPct) ? std::nullopt
                                                          : require(input, {Metric::OccupancyPct});
@@ -67,7 +84,10 @@ void fillOccupancy(const ChartInput& input, ChartData& data) {
     fillBars(barSubjects(input, input.by),
              {metricField(Metric::OccupancyPct), metricField(Metric::TheoreticalOccupancyPct),
               limiterField(), metricField(Metric::Waves)},
-             std::move(plot), occupancyBars, Baseline::Faded, data);
+             std::move(plot), occupancyBars, Baseline::Plain, data);
+    if (input.comparison && !data.empty()) {
+        recolourBaseline(std::get<BarPlot>(data.plot), data.legend);
+    }
 }
 
 } // namespace

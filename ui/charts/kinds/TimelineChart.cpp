@@ -13,7 +13,7 @@ namespace {
 
 /// The timeline shrinks or grows to fill the figure, within these factors.
 constexpr double smallestTimeline = 0.7;
-constexpr double largestTimeline = 1.25;
+constexpr double largestTimeline = 1.4;
 
 void paintTimeline(const std::shared_ptr<const TimelineScene>& scene, const TimelineFrame& frame,
                    QPainter& painter, const QRectF& area, const QFont& font,
