@@ -148,8 +148,7 @@ std::optional<Waste> fp64(const Suspect& suspect) {
         return std::nullopt;
     }
     return Waste{
-        Suspect::afterRewrite(std::fmax(loadPct, suspect[ComputePct])),
-        suspect.floorOf({MemoryPct}),
+        Suspect::afterRewrite(std::fmax(loadPct, suspect[ComputePct])), suspect.floorOf({DramPct}),
         fmt::format("The FP64 pipe is {} busy{}, and the kernel converts at least once for each "
                     "float that it loads or stores: it seems to compute in double on float data.",
                     pctText(busyPct),

@@ -13,7 +13,16 @@ void locateFault(Finding& finding, const Kernel& kernel, Suspicion suspicion) {
     }
     std::map<std::tuple<bool, std::string_view, std::uint32_t>, double> byLine;
     for (const auto& profile : *kernel.code->profiles()) {
-        for (const auto& instruction : profile.instructions) {
+        const bool wasSampled =
+            std::ranges::any_of(profile.instructions, [](const Instruction& instruction) {
+                return totalSamples(instruction.caused) > 0;
+            });
+        for (auto instruction : profile.instructions) {
+            // Without samples, executions stand in for time.
+            if (!wasSampled) {
+                instruction.caused.front() =
+                    static_cast<double>(instruction.counts.executed.value_or(0));
+            }
             const auto frame = profile.ownFrame(instruction.frame);
             if (const double amount = suspicion(instruction); frame != none && amount > 0) {
                 const auto& file = profile.files[profile.frames[frame].file];

@@ -69,6 +69,8 @@ double Suspect::peak(Precision precision) const {
 
 std::span<const KernelRule> kernelRules() {
     using enum Metric;
+    // Where one roof caps two savings, the earlier rule leads. Divergence is often a symptom, as
+    // inside double-precision math functions.
     // clang-format off
         static const std::vector<KernelRule> all{
         {"benchmark_artifact", "Benchmark's cache flush", rules::benchmarkArtifact, {}, nullptr,
@@ -99,14 +101,14 @@ std::span<const KernelRule> kernelRules() {
          {AtomicUnitMaxPct, ReductionRequests, AtomicRequests}, suspicion::atomics},
         {"spills", "Local-memory traffic", rules::spills,
          {LocalLoadSectors, LocalStoreSectors, Registers}, suspicion::localAccesses},
-        {"divergence", "Warp divergence", rules::divergence,
-         {ThreadsPerInstruction, ExecutedInstructions}, suspicion::idleThreads},
         {"no_tensor_cores", "No tensor cores", rules::noTensorCores, {TensorActivePct, FlopPerS},
          suspicion::floatArithmetic},
         {"fp64", "Slow FP64 arithmetic", rules::fp64, {Fp64PipePct, Fp64Flops},
          suspicion::doubleArithmetic},
         {"integer_math", "Costly index arithmetic", rules::integerMath,
          {ExecutedInstructions, IntegerInstructions}, suspicion::integerArithmetic},
+        {"divergence", "Warp divergence", rules::divergence,
+         {ThreadsPerInstruction, ExecutedInstructions}, suspicion::idleThreads},
     };
     // clang-format on
     return all;

@@ -80,6 +80,9 @@ double CounterRow::total(std::string_view counter) const {
 }
 
 double CounterRow::threadInstructions(std::string_view opcode) const {
+    if (!rollups.countsThreads()) {
+        return missing;
+    }
     const auto counter = instructionCounter(opcode);
     // The same count exists per sub-partition ("smsp__") and per SM ("sm__").
     const double count = total(counter);

@@ -15,6 +15,8 @@ RollupIndex::RollupIndex(const CounterTable& table) {
         });
     for (std::uint32_t column = 0; column < table.columnCount(); ++column) {
         const std::string_view name = table.name(column);
+        m_countsThreads = m_countsThreads ||
+                          name.find("__sass_thread_inst_executed_op_") != std::string_view::npos;
         for (const auto& [suffix, form] : forms) {
             if (name.ends_with(suffix)) {
                 const auto index = m_counters.intern(name.substr(0, name.size() - suffix.size()));

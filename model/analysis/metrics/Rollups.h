@@ -24,7 +24,11 @@ public:
         return index == none ? Rollups() : m_rollups[index];
     }
 
+    /// Whether any counter counts the threads that executed an opcode.
+    bool countsThreads() const { return m_countsThreads; }
+
 private:
+    bool m_countsThreads = false;
     NameTable m_counters;
     std::vector<Rollups> m_rollups;
 };
