@@ -44,19 +44,20 @@ bool isOfWholeRun(const Finding& finding) {
 }
 
 std::vector<Finding> fixFirst(const Run& run, Entries entries, const Filter& filter) {
-    std::map<std::string, std::vector<Finding>> byId;
+    std::map<const KernelRule*, std::vector<Finding>> byRule;
     const auto kernels = groupEntries(run, entries, GroupBy::Kernel);
     for (const auto& group : kernels.groups) {
         for (auto& finding : diagnose(run, kernels.entries(group))) {
-            byId[finding.id].push_back(std::move(finding));
+            auto& parts = byRule[findKernelRule(finding.id)];
+            parts.push_back(std::move(finding));
         }
     }
     const double totalNs = totalDurationNs(run.profile(), entries).value_or(missing);
     std::vector<Finding> findings;
-    for (auto& [id, parts] : byId) {
+    for (auto& [rule, parts] : byRule) {
         auto merged = merge(run, std::move(parts));
         const double smallestPct =
-            std::max(thresholds::smallestRunSavingPct, findKernelRule(id)->smallestRunSharePct);
+            std::max(thresholds::smallestRunSavingPct, rule->smallestRunSharePct);
         if (!(100 * merged.savingNs.value_or(missing) / totalNs < smallestPct)) {
             findings.push_back(std::move(merged));
         }
