@@ -20,7 +20,7 @@ struct Outcome {
 };
 
 /// Runs a shell command in the scratch folder, with no display. It finds `rafter` on its path, and
-/// the samples in $BEFORE, $AFTER, $AGAIN, $UNET, $TRACE and $TRAIN.
+/// the samples in $BEFORE, $AFTER, $AGAIN, $UNET, $TRACE and $TRAIN, and test data in $DATA.
 Outcome shell(const QString& command) {
     auto environment = QProcessEnvironment::systemEnvironment();
     for (const auto* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
@@ -29,6 +29,7 @@ Outcome shell(const QString& command) {
     environment.insert("PATH", QCoreApplication::applicationDirPath() +
                                    "/../../bin:" + environment.value("PATH"));
     environment.insert("BEFORE", sampleFile("kernels-before.ncu-repz").c_str());
+    environment.insert("DATA", dataFile("").c_str());
     environment.insert("AFTER", sampleFile("kernels-after.ncu-repz").c_str());
     environment.insert("AGAIN", sampleFile("kernels-before-again.ncu-repz").c_str());
     environment.insert("UNET", sampleFile("unet3d.ncu-repz").c_str());
@@ -117,6 +118,44 @@ private slots:
             "2 launches");
         row("rafter export $BEFORE -o in.csv && rafter export in.csv -o ./in.csv", 2, "an input");
         row("rafter summary $BEFORE >/dev/full", 2, "No space left");
+        row("cp $DATA/text/nsys-kernels.csv x_cuda_gpu_kern_sum.csv && rafter export x -o "
+            "x_cuda_gpu_kern_sum.csv",
+            2, "also an input");
+        row("mkdir -p t/r && cp $DATA/text/nsys-kernels.csv t/r/a.csv && rafter export t -o "
+            "t/r/a.csv",
+            2, "also an input");
+        row("mkdir m && cp $DATA/text/summary.csv m/team.csv && echo {} >m/METADATA.json && rafter "
+            "report m/team.csv -o m",
+            2, "also an input");
+        row("cp $BEFORE kept.ncu-repz && rafter diff -o kept.ncu-repz $BEFORE $AFTER", 2,
+            "would destroy it");
+        row("echo >locked && chmod 444 locked && rafter summary $BEFORE -o locked", 2, "read-only");
+        row("echo keep >log && rafter summary $BEFORE -o /dev/stdout >>log && head -1 log", 0,
+            "keep");
+        row("rafter report $TRAIN -o ''", 2, "no name");
+        row("mkdir -p r/plots && echo mine >r/plots/cache.png && rafter report $TRAIN -o r && cat "
+            "r/plots/cache.png",
+            0, "mine");
+        row("rafter summary $BEFORE -o s.json && head -2 s.json", 0, "schema");
+        row("for i in 1 2; do rafter export $BEFORE -o twice.sqlite || exit; done; ls", 0,
+            "twice.sqlite");
+        row("printf 'kernel_name,time_ms\\na,1\\nb,/private/x\\n' | rafter summary - 2>&1", 0,
+            "has other text");
+        row("printf 'kernel_name,time_ms\\na,1\\nb,2\\nSumme,3\\n' | rafter summary -", 0,
+            "2 kernels");
+        row("rafter summary $BEFORE --exclude fma --exclude triad", 0, "7 launches");
+        row("rafter summary $BEFORE --by module", 2, "with_stack");
+        row("rafter export $DATA/gate/cut.json -o cut.csv && rafter diff $DATA/gate/order-a.json "
+            "cut.csv --fail-above 10",
+            2, "cut off");
+        row("rafter diff $DATA/gate/copy-?.json --fail-above 10 --gate wall", 1, "wall time");
+        row("rafter diff $BEFORE $AGAIN --fail-above 10 --gate wall", 2, "timeline");
+        row("printf '# mine\\r\\nbranchy = voxel_count\\r\\n' >pairs && rafter diff $BEFORE $AFTER "
+            "--pair pairs",
+            0, "branchy → voxel_count");
+        row("mkdir days && cp $BEFORE days/9.ncu-repz && cp $AGAIN days/10.ncu-repz && cp $AFTER "
+            "days/11.ncu-repz && rafter diff days",
+            0, "11 against 9");
     }
     void outcomes() {
         QFETCH(int, code);

@@ -54,7 +54,14 @@ TimeChange judgeRow(const Comparison& comparison, ComparisonRow& row, double wor
     row.totalChangePct = known(100 * change.deltaNs() / change.baseNs);
     if (row.pairedBy == PairedBy::Group || !row.base->summary.launches ||
         !row.other->summary.launches) {
-        change.otherNs /= work;
+        // A kernel that did not grow with the others, such as one of the set-up, has not got
+        // faster.
+        const bool isEstimate =
+            comparison.workRatio && comparison.workRatio->from != WorkRatio::From::Steps;
+        change.otherNs =
+            isEstimate ? std::clamp(change.baseNs, std::min(change.otherNs, change.otherNs / work),
+                                    std::max(change.otherNs, change.otherNs / work))
+                       : change.otherNs / work;
     } else {
         change = compareLaunches(base, other);
     }

@@ -19,6 +19,18 @@ struct Pace {
     double shareOfRun = 1; ///< What turns a time of the whole capture into one of these.
 };
 
+double copiesOfAStepNs(const Run& run, const Scope& scope) {
+    const auto& profile = run.profile();
+    double totalNs = 0;
+    for (const auto& transfer : profile.transfers) {
+        if (scope.holds(profile, transfer.device) &&
+            run.stepIndex().stepOf(profile.timeline, transfer.call) != none) {
+            totalNs += known(transfer.durationNs).value_or(0);
+        }
+    }
+    return totalNs / static_cast<double>(run.stepIndex().names.size());
+}
+
 Pace paceOf(const Run& run, const Filter& filter, bool perStep) {
     Pace pace;
     const auto overview =
@@ -35,9 +47,11 @@ Pace paceOf(const Run& run, const Filter& filter, bool perStep) {
                                             [](const GpuTime& time) { return time.spanNs > 0; });
     pace.wallNs = perStep ? overview.steps.stepNs.value_or(missing)
                           : activity.spanNs / static_cast<double>(gpus);
-    pace.shareOfRun = pace.wallNs / activity.spanNs;
-    pace.idleNs = activity.idleNs() * pace.shareOfRun;
-    pace.copiesNs *= pace.shareOfRun;
+    const double unrecordedNs = perStep ? activity.causedBy(IdleCause::Unrecorded) : 0;
+    pace.shareOfRun = pace.wallNs / (activity.spanNs - unrecordedNs);
+    pace.idleNs = (activity.idleNs() - unrecordedNs) * pace.shareOfRun;
+    pace.copiesNs = (perStep ? copiesOfAStepNs(run, filter.scope()) : pace.copiesNs) /
+                    static_cast<double>(gpus);
     std::vector<double> wallsNs;
     for (const auto& step : overview.steps.all) {
         if (perStep && step.wallNs) {

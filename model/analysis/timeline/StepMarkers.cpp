@@ -64,15 +64,7 @@ StepIndex indexOf(const Profile& profile, const LabelSet& markers) {
     }
     index.ofLaunch.assign(index.names.empty() ? 0 : profile.launches.size(), none);
     for (std::size_t entry = 0; entry < index.ofLaunch.size(); ++entry) {
-        if (const auto call = profile.launches.call[entry]; call != none) {
-            const auto timeNs = timeline.slices.startNs[call];
-            const auto& marks = index.marksOfProcess[timeline.trackOf(call).process];
-            const auto after = std::ranges::upper_bound(
-                marks, timeNs, {}, [](const auto& mark) { return mark.host.startNs; });
-            if (after != marks.begin() && timeNs <= std::prev(after)->host.endNs) {
-                index.ofLaunch[entry] = std::prev(after)->step;
-            }
-        }
+        index.ofLaunch[entry] = index.stepOf(timeline, profile.launches.call[entry]);
     }
     return index;
 }
@@ -166,6 +158,18 @@ StepIndex withoutEmptySteps(StepIndex index) {
 }
 
 } // namespace
+
+std::uint32_t StepIndex::stepOf(const Timeline& timeline, std::uint32_t call) const {
+    if (call == none || names.empty()) {
+        return none;
+    }
+    const auto timeNs = timeline.slices.startNs[call];
+    const auto& marks = marksOfProcess[timeline.trackOf(call).process];
+    const auto after = std::ranges::upper_bound(marks, timeNs, {},
+                                                [](const Mark& mark) { return mark.host.startNs; });
+    return after != marks.begin() && timeNs <= std::prev(after)->host.endNs ? std::prev(after)->step
+                                                                            : none;
+}
 
 StepIndex findSteps(const Profile& profile) {
     const auto& timeline = profile.timeline;

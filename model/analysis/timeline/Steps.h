@@ -18,6 +18,9 @@ struct StepIndex {
     std::vector<std::vector<Mark>> marksOfProcess; ///< By start.
     /// The step in which each launch's call started, on any thread, or `none`. Empty without steps.
     std::vector<std::uint32_t> ofLaunch;
+
+    /// The step in which a call started, or `none`. `call` may be `none`.
+    std::uint32_t stepOf(const Timeline& timeline, std::uint32_t call) const;
 };
 
 StepIndex findSteps(const Profile& profile);

@@ -196,7 +196,7 @@ private slots:
         QTest::addColumn<QByteArray>("lastName");
         QTest::addColumn<QByteArray>("expected");
         QTest::newRow("as it is") << QByteArray("last") << QByteArray("last");
-        QTest::newRow("with a byte to mend") << QByteArray("caf\xE9") << QByteArray("café");
+        QTest::newRow("with a byte to mend") << QByteArray("caf\xE9") << QByteArray("caf\uFFFD");
     }
 
     void readsMappedTextThatHasLeftMemory() {

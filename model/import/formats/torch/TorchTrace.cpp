@@ -30,10 +30,11 @@ public:
             const auto& later = events[std::min(index + lookAhead, events.size() - 1)];
             __builtin_prefetch(later.name.data());
             __builtin_prefetch(later.thread.data());
-            if (events[index].name.size() > limits::nameLength.value) {
+            if (events[index].name.size() <= limits::nameLength.value) {
+                add(events[index]);
+            } else if (events[index].kind < EventKind::Frame) {
                 return failLimit(limits::nameLength, "an event of the trace");
             }
-            add(events[index]);
         }
         return {};
     }

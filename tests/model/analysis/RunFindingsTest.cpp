@@ -1,0 +1,113 @@
+#include "model/analysis/findings/Finding.h"
+#include "tests/support/MadeTrace.h"
+#include "tests/support/TestFiles.h"
+#include "tests/support/TestRuns.h"
+
+#include <QTest>
+
+using namespace rafter;
+using namespace rafter::test;
+
+namespace {
+
+std::vector<Finding> findingsOf(const RunPtr& run) {
+    return fixFirst(*run, allEntries(*run));
+}
+
+bool finds(const RunPtr& run, std::string_view id) {
+    return std::ranges::count(findingsOf(run), id, &Finding::id) > 0;
+}
+
+} // namespace
+
+class RunFindingsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    /// The times are those of a step with no profiler. Without a fault it takes 71.9 ms.
+    void namesTheFaultOfAStep_data() {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<double>("stepMs");
+        QTest::addColumn<QString>("place");
+        const auto training = [](const std::string& name) {
+            return dataFile("training/" + name + ".json.zst").c_str() + QString();
+        };
+        QTest::newRow("slow_input")
+            << QString(sampleFile("slow-input.json.zst").c_str()) << 153.8 << ": step";
+        QTest::newRow("host_sync")
+            << QString(sampleFile("item-sync.json.zst").c_str()) << 77.1 << "aten::item in Block";
+        QTest::newRow("transfers") << training("pageable_copy") << 105.2 << ": step";
+        QTest::newRow("allocator") << training("empty_cache") << 80.3 << "cudaFree";
+        QTest::newRow("misaligned") << training("odd_vocabulary") << 116.1 << "16383";
+        QTest::newRow("unfused_attention")
+            << training("unfused_attention") << 120.6 << "in Attention";
+        QTest::newRow("unfused_elementwise") << training("eager_norm") << 108.1 << "in EagerNorm";
+    }
+
+    void namesTheFaultOfAStep() {
+        QFETCH(const QString, file);
+        QFETCH(const double, stepMs);
+        QFETCH(const QString, place);
+        const auto run = openRun(file.toStdString());
+        const auto first = findingsOf(run).at(0);
+        QCOMPARE(first.id, QTest::currentDataTag());
+        QVERIFY2(QString::fromStdString(first.evidence).contains(place), first.evidence.c_str());
+        QVERIFY(first.where && first.line);
+        const double spanNs = run->activity()->spanNs;
+        QVERIFY(isNear(spanNs / (spanNs - *first.savingNs), stepMs / 71.9, 0.2));
+    }
+
+    void aTinyBatchIsLaunchOverhead() {
+        const auto first = findingsOf(openRun(dataFile("training/tiny_batch.json.zst"))).at(0);
+        QCOMPARE(first.id, "launch_overhead");
+        QVERIFY(first.advice.find("item()") == std::string::npos);
+    }
+
+    void aHealthyStepHasNoLargeFault() {
+        const auto run = openRun(dataFile("training/healthy.json.zst"));
+        for (const auto& finding : findingsOf(run)) {
+            QVERIFY2(!isOfWholeRun(finding) && finding.savingNs < run->activity()->spanNs / 10,
+                     finding.id.c_str());
+        }
+    }
+
+    void hiddenWorkAndGraphNodesSaveNothing() {
+        for (const std::string name : {"side-stream-hidden", "graph-nodes"}) {
+            QVERIFY(!finds(openRun(dataFile("nsys-sqlite/nsys-" + name + ".sqlite")),
+                           "launch_overhead"));
+        }
+        const auto withCopyAt = [](double start) {
+            return MadeTrace()
+                .kernel("a", 0, 10, 1000)
+                .copy("Memcpy HtoD (Pinned -> Device)", 3, start, 500, 1e7, 8)
+                .run();
+        };
+        QVERIFY(!finds(withCopyAt(20), "transfers"));
+        QVERIFY(findingsOf(withCopyAt(1010))
+                    .at(0)
+                    .advice.starts_with("They are from pinned memory already"));
+    }
+
+    void anUnnamedLoaderIsKnownByItsCopy() {
+        MadeTrace trace;
+        for (int step = 0; step < 4; ++step) {
+            const double start = 10'000 * step;
+            trace.copy("Memcpy HtoD (Pinned -> Device)", start, start + 5, 10, 1e6)
+                .kernel("a", start + 3, start + 15, 3000);
+        }
+        QCOMPARE(findingsOf(trace.run()).at(0).id, "slow_input");
+    }
+
+    void unrecordedWorkGetsAWarningAndNoAdvice() {
+        const auto run = MadeTrace()
+                             .range("ProfilerStep#1", 0, 50)
+                             .kernel("a", 0, 5, 10)
+                             .kernel("b", 20, 400'000, 10)
+                             .run();
+        QVERIFY(run->profile().hasWarning("unrecorded_work"));
+        QVERIFY(findingsOf(run).empty());
+    }
+};
+
+QTEST_APPLESS_MAIN(RunFindingsTest)
+#include "RunFindingsTest.moc"

@@ -1,0 +1,40 @@
+#include "model/analysis/ShellCommands.h"
+
+#include "model/analysis/Aggregate.h"
+#include "model/analysis/Filter.h"
+#include "model/analysis/Summary.h"
+#include "model/profile/ProfileBuilder.h"
+#include "tests/support/TestRuns.h"
+
+#include <QTest>
+
+using namespace rafter;
+using namespace rafter::test;
+
+namespace {
+
+Summary summaryOf(const RunPtr& run, std::string_view prefix = {}) {
+    return summarise(*run, entriesOf(*run, prefix));
+}
+
+} // namespace
+
+class ShellCommandsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void commandsQuoteNames() {
+        const auto run = madeRun({{"other"}, {"k<1>()"}, {"k<2>()"}, {"a;rm $x'"}});
+        QVERIFY(ncuSourceCommand(*run, 2).find("--kernel-name k --launch-skip 1 ") !=
+                std::string::npos);
+        QCOMPARE(ncuSourceCommand(*run, 3).find_first_of(";$"), std::string::npos);
+        QVERIFY(ncuSourceCommand(*madeRun({{"a"}, {"<b>"}}), 1).find("yes --launch-skip 1 ") !=
+                std::string::npos);
+        QCOMPARE(shellQuote("it's"), "'it'\\''s'");
+        QCOMPARE(shellQuote("--lr=1e-3"), "--lr=1e-3");
+        QCOMPARE(shellQuote("=ls"), "'=ls'");
+    }
+};
+
+QTEST_APPLESS_MAIN(ShellCommandsTest)
+#include "ShellCommandsTest.moc"

@@ -1,0 +1,84 @@
+#include "model/export/Anonymize.h"
+
+#include "model/analysis/Filter.h"
+#include "model/analysis/compare/Comparison.h"
+#include "model/analysis/findings/Finding.h"
+#include "model/export/ExportFile.h"
+#include "model/profile/metrics/Catalogue.h"
+#include "tests/support/TestFiles.h"
+#include "tests/support/TestRuns.h"
+
+#include <QTest>
+
+using namespace rafter;
+using namespace rafter::test;
+
+namespace {
+
+constexpr std::array awkwardNames{"=cmd()", "<b>",           "a|b", "x'); DROP TABLE kernels; --",
+                                  "q\"\\n", "[l](u) *e* `c`"};
+
+bool holds(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+std::filesystem::path exported(const Run& run, const std::string& suffix,
+                               const Filter& filter = {}) {
+    static int count = 0;
+    auto path = scratchPath("export" + std::to_string(++count) + suffix);
+    if (const auto written = exportRun(run, selectEntries(run, filter).value(), path); !written) {
+        qFatal("%s", written.error().message().c_str());
+    }
+    return path;
+}
+
+} // namespace
+
+class AnonymizeTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void anonymousRunsKeepTheirFindings_data() {
+        QTest::addColumn<bool>("hasCounters");
+        QTest::newRow("unet3d.ncu-repz") << true;
+        QTest::newRow("unet3d.pt.trace.json.gz") << false;
+        QTest::newRow("transformer-train.sqlite") << false;
+    }
+    void anonymousRunsKeepTheirFindings() {
+        const auto run = namedRun(QTest::currentDataTag());
+        QTEST(run->hasCounters(), "hasCounters");
+        const auto hidden = openRun(exported(*anonymize(*run), ".rafter"));
+        const auto before = fixFirst(*run, allEntries(*run));
+        const auto after = fixFirst(*hidden, allEntries(*hidden));
+        QCOMPARE(after.size(), before.size());
+        for (std::size_t index = 0; index < before.size(); ++index) {
+            QCOMPARE(after[index].savingNs, before[index].savingNs);
+            QCOMPARE(after[index].advice, before[index].advice);
+        }
+    }
+
+    void anonymousExportsHoldNoName() {
+        for (const auto* file : {"unet3d.ncu-repz", "unet3d.pt.trace.json.gz"}) {
+            for (const auto* suffix : {".json", ".csv", ".sqlite"}) {
+                const auto content = readFile(exported(*anonymize(*namedRun(file)), suffix));
+                for (const auto* word :
+                     {"triton", "nchwTo", "xmma", "inference", "aten::", "unet"}) {
+                    QVERIFY2(!holds(content, word), word);
+                }
+            }
+        }
+    }
+
+    void anonymousRunsStillPair() {
+        const auto base = namedRun("unet3d.pt.trace.json.gz");
+        const auto other = namedRun("unet3d-channels-last.pt.trace.json.gz");
+        const auto [hiddenBase, hiddenOther] = anonymize(*base, *other);
+        const auto before = compareRuns(base, other).value().rows;
+        const auto after = compareRuns(hiddenBase, hiddenOther).value().rows;
+        QVERIFY(std::ranges::equal(before, after, {}, &ComparisonRow::changePct,
+                                   &ComparisonRow::changePct));
+    }
+};
+
+QTEST_APPLESS_MAIN(AnonymizeTest)
+#include "AnonymizeTest.moc"

@@ -1,0 +1,121 @@
+#include "model/analysis/Filter.h"
+#include "model/analysis/compare/Comparison.h"
+#include "model/export/ComparisonCsv.h"
+#include "model/export/ExportFile.h"
+#include "model/export/document/ReportDocument.h"
+#include "model/profile/metrics/Catalogue.h"
+#include "tests/support/TestFiles.h"
+#include "tests/support/TestRuns.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QTest>
+
+#include <sqlite3.h>
+
+using namespace rafter;
+using namespace rafter::test;
+
+namespace {
+
+constexpr std::array awkwardNames{"=cmd()", "<b>",           "a|b", "x'); DROP TABLE kernels; --",
+                                  "q\"\\n", "[l](u) *e* `c`"};
+
+RunPtr awkwardRun() {
+    std::vector<MadeLaunch> launches;
+    launches.reserve(awkwardNames.size());
+    for (const auto* name : awkwardNames) {
+        launches.push_back({.kernel = name, .blocks = 2, .range = name});
+    }
+    return madeRun(launches);
+}
+
+bool holds(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+std::filesystem::path exported(const Run& run, const std::string& suffix,
+                               const Filter& filter = {}) {
+    static int count = 0;
+    auto path = scratchPath("export" + std::to_string(++count) + suffix);
+    if (const auto written = exportRun(run, selectEntries(run, filter).value(), path); !written) {
+        qFatal("%s", written.error().message().c_str());
+    }
+    return path;
+}
+
+/// The first column, a line for each row.
+std::string query(const std::filesystem::path& path, const char* statement) {
+    sqlite3* database = nullptr;
+    sqlite3_open_v2(path.c_str(), &database, SQLITE_OPEN_READONLY, nullptr);
+    std::string lines;
+    const auto append = [](void* text, int /*columns*/, char** values, char** /*names*/) {
+        *static_cast<std::string*>(text) += std::string(values[0] ? values[0] : "NULL") + '\n';
+        return 0;
+    };
+    if (sqlite3_exec(database, statement, append, &lines, nullptr) != SQLITE_OK) {
+        lines = sqlite3_errmsg(database);
+    }
+    sqlite3_close(database);
+    return lines;
+}
+
+QJsonObject parse(const std::string& json) {
+    return QJsonDocument::fromJson(QByteArray::fromStdString(json)).object();
+}
+
+} // namespace
+
+class DocumentTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void namesStayText() {
+        const auto run = awkwardRun();
+        const auto rows = parse(readFile(exported(*run, ".json")))["rows"].toArray();
+        const auto csv = exported(*run, ".csv");
+        std::string lines;
+        for (std::size_t index = 0; index < awkwardNames.size(); ++index) {
+            QCOMPARE(rows.at(static_cast<qsizetype>(index))["name"].toString(),
+                     awkwardNames[index]);
+            QCOMPARE(openRun(csv)->profile().kernels.at(index).name, awkwardNames[index]);
+            lines += std::string(awkwardNames[index]) + '\n';
+        }
+        QCOMPARE(query(exported(*run, ".sqlite"), "SELECT name FROM kernels"), lines);
+
+        const std::array comparisons{compareRuns(run, run).value()};
+        for (const auto& text : {readFile(csv), toComparisonCsv(comparisons, 10)}) {
+            QVERIFY(holds(text, "'=cmd()"));
+            QVERIFY(!holds(text, "\n=") && !holds(text, ",=") && !holds(text, "\"="));
+        }
+        auto document = reportDocument({.run = run, .comparison = comparisons[0]});
+        QVERIFY(holds(toHtml(document), "&lt;b&gt;") && !holds(toHtml(document), "<b>"));
+        std::erase_if(document.blocks, [](const Document::Block& block) {
+            return std::holds_alternative<Document::Code>(block);
+        });
+        const auto markdown = toMarkdown(document);
+        QVERIFY(holds(markdown, "a\\|b"));
+        for (const auto* markup : {"<b>", "a|b", "[l](", " *e*", " `c`"}) {
+            QVERIFY2(!holds(markdown, markup), markup);
+        }
+    }
+
+    void codeCannotCloseItsFence() {
+        QCOMPARE(toMarkdown({{Document::Code{"```\n<b>"}}}), "````\n```\n<b>\n````\n");
+    }
+
+    void imagesAreEmbedded() {
+        QVERIFY(holds(toHtml({{Document::Image{"a", "a.png", "Zm9vYg=="}}}), "base64,Zm9vYg==\""));
+    }
+
+    void tablesFitATerminal() {
+        const TextTable table{{{"Kernel"}, {"Time", true}}, {{{std::string(90, 'k'), "1.00 ms"}}}};
+        const auto lines = QString::fromStdString(toTerminalText({{table}}, 60, false)).split('\n');
+        QCOMPARE(lines.at(1).size(), 60);
+        QVERIFY(lines.at(1).endsWith("1.00 ms"));
+    }
+};
+
+QTEST_APPLESS_MAIN(DocumentTest)
+#include "DocumentTest.moc"
