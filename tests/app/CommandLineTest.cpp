@@ -75,7 +75,8 @@ private slots:
         row("rafter summary absent.csv", 2, "absent.csv");
         row("rafter plot $BEFORE -o a.png --size 640x480 && od -An -tu1 -j16 -N8 a.png", 0,
             "2 128   0   0   1 224");
-        row("rafter plot $BEFORE $AFTER --chart all --format pdf -o all && ls all | wc -l", 0, "9");
+        row("rafter plot $BEFORE $AFTER --chart all --format pdf -o all && ls all | wc -l", 0,
+            "10");
         row("rafter plot $BEFORE -x dram_pct -y waves -o - --format csv", 0, "dram_pct,waves");
         row("rafter plot $TRAIN --by range -o - --format svg", 0, "GPU time by range");
         row("rafter plot $TRAIN --chart stalls -o a.png", 2, "rafter record");
@@ -303,7 +304,11 @@ private slots:
     }
 
     void anAnonymousReportNamesNothing() {
-        shell("mkdir -p hidden/plots; cd hidden/plots; touch comparison_stalls.png mine.png");
+        QCOMPARE(
+            shell(
+                "rafter report $AFTER --baseline $BEFORE -o hidden && touch hidden/plots/mine.png")
+                .code,
+            0);
         QCOMPARE(shell("rafter report $BEFORE --anonymize -o hidden").code, 0);
         QCOMPARE(shell("ls hidden/plots | grep -E 'comparison|mine'").out, "mine.png\n");
         QCOMPARE(shell("grep -rlE 'branchy|resample_|pipeline|kernels-before' hidden").out, "");

@@ -39,7 +39,7 @@ def ncu_report(source: Path, path: Path, scale: int) -> None:
                 shutil.copyfileobj(unpack.stdout, output)
 
 
-def torch_trace(path: Path, scale: int) -> None:
+def torch_trace(path: Path, scale: int, size: int = 500_000_000) -> None:
     """500 MB of the UNet's trace, each copy later than the last and with ids of its own."""
     text = gzip.decompress((SAMPLES / "unet3d.pt.trace.json.gz").read_bytes())
     start = text.index(b"[", text.index(b'"traceEvents"')) + 1
@@ -54,9 +54,28 @@ def torch_trace(path: Path, scale: int) -> None:
     steps = [(value, time_step if is_time else id_step) for value, is_time in fields]
     with path.open("wb") as output:
         output.write(text[:end])
-        for copy in range(1, 500_000_000 // len(events) * scale):
+        for copy in range(1, size // len(events) * scale):
             output.write(b"," + template % tuple(value + step * copy for value, step in steps))
         output.write(text[end:])
+
+
+def job(path: Path, scale: int) -> None:
+    """256 ranks of 20 MB: the UNet's trace, in which one kernel is renamed to an all-reduce.
+
+    At ten times the size the files are packed, since they would take 50 GB.
+    """
+    path.mkdir(exist_ok=True)
+    ranks = 256 * scale
+    torch_trace(path / "body", 1, 20_000_000)
+    body = (path / "body").read_bytes().lstrip()[1:]
+    (path / "body").unlink()
+    body = re.sub(rb'"name": "[^"]*nchwToNhwc[^"]*"', b'"name": "ncclDevKernel_AllReduce"', body)
+    packed = subprocess.check_output(["zstd"], input=body) if scale > 1 else body
+    for rank in range(ranks):
+        head = b'{"distributedInfo": {"rank": %d, "world_size": %d},' % (rank, ranks)
+        if scale > 1:
+            head = subprocess.check_output(["zstd"], input=head)
+        (path / f"rank{rank}.json").write_bytes(head + packed)
 
 
 def nsys_export(path: Path, scale: int) -> None:

@@ -94,5 +94,21 @@ def read_trace(path: str) -> tuple[int, float]:
     return sum(map(len, kernels.values())), 1000 * sum(map(sum, kernels.values()))
 
 
+def read_job(folder: str) -> tuple[int, float]:
+    """Gives the sum of all ranks' waits with the kernel time."""
+    import json
+    from pathlib import Path
+
+    launches, total_us, collectives = 0, 0.0, []
+    for path in Path(folder).iterdir():
+        events = json.loads(path.read_bytes())["traceEvents"]
+        kernels = sorted((e for e in events if e.get("cat") == "kernel"), key=lambda e: e["ts"])
+        launches += len(kernels)
+        total_us += sum(kernel["dur"] for kernel in kernels)
+        collectives.append([k["dur"] for k in kernels if k["name"].startswith("nccl")])
+    wait_us = sum(sum(each) - len(each) * min(each) for each in zip(*collectives, strict=True))
+    return launches, 1000 * (total_us + wait_us)
+
+
 if __name__ == "__main__":
     print(*globals()[sys.argv[1]](*sys.argv[2:]))

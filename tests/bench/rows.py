@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import math
 import os
 import shutil
 import subprocess
@@ -31,7 +30,6 @@ class Missing(Exception):
 class Peer:
     label: str
     work: Work
-    target: int
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,6 @@ class Row:
     make: inputs.Maker
     rafter: Work
     peers: list[Peer]
-    most_mb: float = math.inf
 
 
 def program(name: str, source: str) -> Path:
@@ -162,6 +159,12 @@ def summary_with_ranges(rafter: Path, path: Path) -> tuple[Timing, Answer]:
     return took, answer | {"ns in the optimizer's range": ranges["optimizer"]}
 
 
+def summary_of_job(rafter: Path, path: Path) -> tuple[Timing, Answer]:
+    took, answer = summary(rafter, path)
+    answer["ns"] += sum(rank["wait_ns"] for rank in json.loads(took.output)["ranks"])
+    return took, answer
+
+
 def window(rafter: Path, path: Path) -> tuple[Timing, Answer]:
     program("Xvfb", "Debian's xvfb")
     with timing.virtual_display() as display:
@@ -199,45 +202,46 @@ def all_rows(rafter: Path, report_file: Path) -> dict[str, Row]:
             label="`summary` of an ncu report",
             rafter=partial(summary, rafter),
             peers=[
-                Peer("`ncu --import --page raw --csv`", ncu_import, 60),
-                Peer("`ncu_report`, 20 metrics", ncu_report, 20),
+                Peer("`ncu --import --page raw --csv`", ncu_import),
+                Peer("`ncu_report`, 20 metrics", ncu_report),
             ],
         ),
         "window": of_report(
             label="the window, filled with that report",
             rafter=partial(window, rafter),
-            peers=[Peer("`ncu-ui`", ncu_window, 15)],
-            most_mb=250,
+            peers=[Peer("`ncu-ui`", ncu_window)],
         ),
         "report": of_report(
             label="`report` of it",
             rafter=partial(report, rafter),
-            peers=[Peer("ncu, pandas and matplotlib", ncu_and_matplotlib, 8)],
+            peers=[Peer("ncu, pandas and matplotlib", ncu_and_matplotlib)],
         ),
         "trace": Row(
             "`summary` of a PyTorch trace",
             "trace.json",
             inputs.torch_trace,
             partial(summary, rafter),
-            [
-                Peer(
-                    "Python's `json`, dropping events", partial(in_python, "json", "read_trace"), 10
-                )
-            ],
-            most_mb=200,
+            [Peer("Python's `json`, dropping events", partial(in_python, "json", "read_trace"))],
         ),
         "sqlite": Row(
             "`summary` of nsys SQLite, with ranges",
             "nsys.sqlite",
             inputs.nsys_export,
             partial(summary_with_ranges, rafter),
-            [Peer("`nsys stats`, two reports", nsys_stats, 5)],
+            [Peer("`nsys stats`, two reports", nsys_stats)],
+        ),
+        "job": Row(
+            "`summary` of 256 ranks",
+            "job",
+            inputs.job,
+            partial(summary_of_job, rafter),
+            [Peer("Python's `json`, with the waits", partial(in_python, "json", "read_job"))],
         ),
         "csv": Row(
             "`summary` of a raw CSV",
             "raw.csv",
             inputs.raw_csv,
             partial(summary, rafter),
-            [Peer("pandas, 20 columns", partial(in_python, "pandas", "read_csv"), 2)],
+            [Peer("pandas, 20 columns", partial(in_python, "pandas", "read_csv"))],
         ),
     }

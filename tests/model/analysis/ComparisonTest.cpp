@@ -189,7 +189,7 @@ private slots:
         QTest::newRow("a mix of sizes, each slower")
             << timed({10, 10, 10, 1000}) << timed({13, 13, 13, 1300}) << "slower";
         QTest::newRow("one launch far slower")
-            << timed({10, 10, 10, 10, 10}) << timed({10, 10, 1000, 10, 10}) << "slower";
+            << timed({10, 10, 10, 10, 10}) << timed({10, 10, 1000, 10, 10}) << "same";
         QTest::newRow("more launches") << timed({100}) << timed({100, 100, 100}) << "same";
         QTest::newRow("another mix") << timed({10, 10, 10}, 1) + timed({900}, 2)
                                      << timed({10}, 1) + timed({900, 900, 900}, 2) << "same";

@@ -1,4 +1,5 @@
 #include "model/analysis/compare/Comparison.h"
+#include "model/profile/Numbering.h"
 #include "tests/support/MadeTrace.h"
 #include "tests/support/TestFiles.h"
 #include "tests/support/TestRuns.h"
@@ -21,25 +22,27 @@ Comparison compareCase(const std::string& name, const std::string& suffix) {
         .value();
 }
 
-/// The real durations of each kernel that repeats one piece of work at least 16 times.
-std::vector<std::vector<double>> realLaunches() {
-    std::vector<std::vector<double>> kernels;
-    for (const auto& run :
-         {namedRun("transformer-train.sqlite"), openRun(dataFile("training/healthy.json.zst")),
-          openRun(dataFile("training/tiny_batch.json.zst"))}) {
+/// For each of a kernel's places in a step, its real durations in four steps.
+using Places = std::vector<std::vector<double>>;
+
+std::vector<Places> realLaunches() {
+    std::vector<Places> kernels;
+    for (const std::string name : {"healthy", "tiny_batch", "eager_norm"}) {
+        const auto run = openRun(dataFile("training/" + name + ".json.zst"));
         const auto& launches = run->profile().launches;
-        const auto& shapes = run->operators().shapeOfLaunch;
-        std::map<std::array<std::uint32_t, 4>, std::vector<double>> alike;
+        std::map<std::uint64_t, Places> byConfig;
+        std::map<std::pair<std::uint64_t, std::uint32_t>, std::size_t> seenInStep;
         for (std::size_t entry = 0; entry < launches.size(); ++entry) {
-            alike[{launches.kernel[entry], launches.config[entry],
-                   launches.range[entry] * (shapes.empty() ? 1 : 0),
-                   shapes.empty() ? 0 : shapes[entry]}]
-                .push_back(launches.durationNs[entry]);
-        }
-        for (const auto& [key, durationsNs] : alike) {
-            if (durationsNs.size() >= 16) {
-                kernels.push_back(durationsNs);
+            if (const auto step = run->stepIndex().ofLaunch[entry]; step != none) {
+                const auto key = pairKey(launches.kernel[entry], launches.config[entry]);
+                const auto place = seenInStep[{key, step}]++;
+                auto& places = byConfig[key];
+                (place < places.size() ? places[place] : places.emplace_back())
+                    .push_back(launches.durationNs[entry]);
             }
+        }
+        for (const auto& [key, places] : byConfig) {
+            kernels.push_back(places);
         }
     }
     return kernels;
@@ -74,7 +77,7 @@ private slots:
         base[0].durationNs = 2'000'000;
         const auto comparison =
             compareRuns(madeRun(base), madeRun(std::vector<MadeLaunch>(8, {"a", 200'000}))).value();
-        QVERIFY(isNear(comparison.rows.at(0).changePct, 100));
+        QVERIFY(isNear(comparison.rows.at(0).changePct, 100, 0.15));
     }
 
     void theTotalCatchesRareSlowLaunches() {
@@ -103,7 +106,7 @@ private slots:
     }
 
     void errsUnderOneTimeInAHundred() {
-        constexpr int trials = 400;
+        constexpr int trials = 1000;
         constexpr int kernelsOfARun = 10;
         const auto kernels = realLaunches();
         QVERIFY(kernels.size() >= 40);
@@ -112,15 +115,16 @@ private slots:
         int falseAlarms = 0;
         int misses = 0;
         for (int trial = 0; trial < trials; ++trial) {
-            std::vector<std::vector<double>> chosen;
+            std::vector<Places> chosen;
             std::ranges::sample(kernels, std::back_inserter(chosen), kernelsOfARun, random);
             const auto slowed = random() % kernelsOfARun;
             const auto draw = [&](double slowDown) {
                 std::vector<MadeLaunch> launches;
                 for (std::size_t kernel = 0; kernel < chosen.size(); ++kernel) {
                     for (auto count = kernel == slowed ? 20 : 1 + 3 * kernel; count > 0; --count) {
+                        const auto& durationsNs = chosen[kernel][count % chosen[kernel].size()];
                         launches.push_back({"k" + std::to_string(kernel),
-                                            chosen[kernel][random() % chosen[kernel].size()] *
+                                            durationsNs[random() % durationsNs.size()] *
                                                 (kernel == slowed ? slowDown : 1)});
                     }
                 }

@@ -15,9 +15,6 @@ using namespace rafter::test;
 
 namespace {
 
-constexpr std::array awkwardNames{"=cmd()", "<b>",           "a|b", "x'); DROP TABLE kernels; --",
-                                  "q\"\\n", "[l](u) *e* `c`"};
-
 bool holds(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }

@@ -15,9 +15,6 @@ using namespace rafter::test;
 
 namespace {
 
-constexpr std::array awkwardNames{"=cmd()", "<b>",           "a|b", "x'); DROP TABLE kernels; --",
-                                  "q\"\\n", "[l](u) *e* `c`"};
-
 std::filesystem::path exported(const Run& run, const std::string& suffix,
                                const Filter& filter = {}) {
     static int count = 0;
