@@ -2,7 +2,7 @@
 #include "app/InputOptions.h"
 #include "model/analysis/Grouping.h"
 #include "model/export/Anonymize.h"
-#include "model/export/ExportFile.h"
+#include "model/export/file/ExportFile.h"
 #include "model/files/AtomicFile.h"
 
 #include <algorithm>

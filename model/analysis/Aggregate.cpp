@@ -1,6 +1,6 @@
 #include "model/analysis/Aggregate.h"
 
-#include "model/profile/Numbering.h"
+#include "model/base/Numbering.h"
 #include "model/profile/metrics/Catalogue.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "model/analysis/Grouping.h"
 
-#include "model/profile/Numbering.h"
+#include "model/base/Numbering.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 #include "model/analysis/InstructionMix.h"
 
 #include "model/analysis/Aggregate.h"
-#include "model/profile/code/Encoding.h"
+#include "model/profile/code/InstructionEncoding.h"
 #include "model/profile/metrics/OpcodeCounters.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "model/analysis/Roofline.h"
 
-#include "model/analysis/NominalPeaks.h"
+#include "model/analysis/metrics/NominalPeaks.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "model/analysis/Aggregate.h"
 #include "model/analysis/TimeByBound.h"
 #include "model/base/Median.h"
-#include "model/profile/Numbering.h"
+#include "model/base/Numbering.h"
 
 #include <algorithm>
 

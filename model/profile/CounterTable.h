@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/profile/NameTable.h"
+#include "model/base/NameTable.h"
 
 #include <optional>
 #include <span>

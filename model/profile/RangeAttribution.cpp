@@ -1,6 +1,6 @@
 #include "model/profile/RangeAttribution.h"
 
-#include "model/profile/Numbering.h"
+#include "model/base/Numbering.h"
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,7 @@
 #include "ui/export/Exporter.h"
 
 #include "model/export/Anonymize.h"
-#include "model/export/ExportFile.h"
+#include "model/export/file/ExportFile.h"
 #include "model/files/AtomicFile.h"
 #include "ui/charts/panel/ChartPanel.h"
 #include "ui/export/RunExportDialog.h"

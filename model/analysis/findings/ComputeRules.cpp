@@ -1,8 +1,8 @@
-#include "model/analysis/NominalPeaks.h"
 #include "model/analysis/Pipes.h"
 #include "model/analysis/Wording.h"
 #include "model/analysis/findings/Rule.h"
-#include "model/analysis/metrics/CounterRow.h"
+#include "model/analysis/metrics/FormulaInput.h"
+#include "model/analysis/metrics/NominalPeaks.h"
 #include "model/analysis/metrics/Thresholds.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "model/analysis/Wording.h"
 #include "model/analysis/findings/Rule.h"
-#include "model/analysis/metrics/CounterRow.h"
+#include "model/analysis/metrics/FormulaInput.h"
 #include "model/analysis/metrics/Thresholds.h"
 
 #include <fmt/core.h>

@@ -1,11 +1,11 @@
-#include "model/analysis/NominalPeaks.h"
 #include "model/analysis/Summary.h"
 #include "model/analysis/Wording.h"
 #include "model/analysis/findings/RunRule.h"
+#include "model/analysis/metrics/NominalPeaks.h"
 #include "model/analysis/metrics/Thresholds.h"
 #include "model/base/Ascii.h"
+#include "model/base/Numbering.h"
 #include "model/base/SortMostlySorted.h"
-#include "model/profile/Numbering.h"
 #include "model/profile/names/KernelRole.h"
 
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "model/analysis/metrics/CounterRow.h"
+#include "model/analysis/metrics/FormulaInput.h"
 #include "model/analysis/metrics/Thresholds.h"
 
 namespace rafter {
@@ -8,7 +8,7 @@ using enum Metric;
 
 /// Compilers load constants with a half-precision multiply-add. Real arithmetic in that precision
 /// also adds or multiplies, uses the FP16 pipe, or makes up more of the kernel.
-bool fp16OnlyLoadsConstants(const CounterRow& row) {
+bool fp16OnlyLoadsConstants(const FormulaInput& row) {
     // Only Ampere and Hopper keep these loads off the FP16 pipe.
     const bool pipeTells = row.device.computeCapability < ComputeCapability{10, 0};
     return row.threadInstructions("hadd") + row.threadInstructions("hmul") == 0 &&
@@ -18,7 +18,7 @@ bool fp16OnlyLoadsConstants(const CounterRow& row) {
                                                       row[ThreadsPerInstruction];
 }
 
-void deriveScalar(const CounterRow& row, Precision precision) {
+void deriveScalar(const FormulaInput& row, Precision precision) {
     double flops = 0;
     for (const auto& instruction : flopInstructions(precision)) {
         const double count = row.threadInstructions(instruction.opcode);
@@ -30,12 +30,12 @@ void deriveScalar(const CounterRow& row, Precision precision) {
                                                 row[peakCounter(precision)] * row[SmClockHz]);
 }
 
-double peakOf(const CounterRow& row, const TensorCounter& counter) {
+double peakOf(const FormulaInput& row, const TensorCounter& counter) {
     const auto columns = row.rollups[counter.name];
     return either(row.at(columns.peakPerCycle) * row[SmClockHz], row.at(columns.peakPerSecond));
 }
 
-void deriveTensor(const CounterRow& row, Precision precision,
+void deriveTensor(const FormulaInput& row, Precision precision,
                   std::span<const TensorCounter> counters) {
     double flops = missing;
     double sparseFlops = 0;
@@ -76,7 +76,7 @@ void deriveTensor(const CounterRow& row, Precision precision,
 
 } // namespace
 
-void deriveArithmetic(const CounterRow& row, std::span<const TensorCounter> tensorCounters) {
+void deriveArithmetic(const FormulaInput& row, std::span<const TensorCounter> tensorCounters) {
     double scalarFlops = missing;
     double tensorFlops = missing;
     for (const auto precision : precisions) {

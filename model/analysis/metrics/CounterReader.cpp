@@ -1,7 +1,7 @@
 #include "model/analysis/metrics/CounterReader.h"
 
-#include "model/analysis/metrics/CounterRow.h"
-#include "model/profile/code/Encoding.h"
+#include "model/analysis/metrics/FormulaInput.h"
+#include "model/profile/code/InstructionEncoding.h"
 #include "model/profile/metrics/Catalogue.h"
 #include "model/profile/metrics/OpcodeCounters.h"
 #include "model/profile/metrics/SampledColumns.h"
@@ -53,7 +53,7 @@ bool hasStalls(const MetricValues& metrics) {
 
 /// Scales proportions to cycles per instruction. A warp is `selected` for exactly one cycle of
 /// each instruction, which gives the scale where the cycles per instruction were not collected.
-void scaleStalls(const CounterRow& row, const StallColumns& columns, bool inPercent) {
+void scaleStalls(const FormulaInput& row, const StallColumns& columns, bool inPercent) {
     const auto share = [&](std::size_t reason) { return row.at(columns[reason]); };
     double whole = inPercent ? 100 : 0;
     for (std::size_t reason = 0; reason < stallCount && !inPercent; ++reason) {
@@ -68,7 +68,7 @@ void scaleStalls(const CounterRow& row, const StallColumns& columns, bool inPerc
 
 } // namespace
 
-double CounterRow::total(std::string_view counter) const {
+double FormulaInput::total(std::string_view counter) const {
     const auto& self = *this;
     const auto columns = rollups[counter];
     const double total = either(at(columns.sum), at(columns.perSecond) * seconds);
@@ -79,7 +79,7 @@ double CounterRow::total(std::string_view counter) const {
     return at(columns.perCycle) * either(clockHz * seconds, self[ElapsedCycles]);
 }
 
-double CounterRow::threadInstructions(std::string_view opcode) const {
+double FormulaInput::threadInstructions(std::string_view opcode) const {
     if (!rollups.countsThreads()) {
         return missing;
     }
@@ -89,7 +89,7 @@ double CounterRow::threadInstructions(std::string_view opcode) const {
     return std::isfinite(count) ? count : total("sm" + counter.substr(4));
 }
 
-double CounterRow::perSecond(std::string_view counter) const {
+double FormulaInput::perSecond(std::string_view counter) const {
     const auto columns = rollups[counter];
     return either(at(columns.perSecond), at(columns.sum) / seconds);
 }
@@ -128,7 +128,7 @@ MetricValues CounterReader::read(std::uint32_t row, const Device& device, double
             metrics.fill(static_cast<Metric>(index), m_table.value(row, column).value_or(missing));
         }
     }
-    CounterRow counters{m_table, m_rollups, row, device, metrics};
+    FormulaInput counters{m_table, m_rollups, row, device, metrics};
     counters.seconds = either(either(counters[CounterDurationNs], durationNs) / 1e9,
                               counters[ElapsedCycles] / counters[SmClockHz]);
     metrics.fill(L1ElapsedPct, counters[L1Pct] * counters[ActiveCycles] / counters[ElapsedCycles]);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/metrics/CounterRow.h"
+#include "model/analysis/metrics/FormulaInput.h"
 #include "model/profile/Device.h"
 #include "model/profile/metrics/FlopCounters.h"
 

@@ -1,4 +1,4 @@
-#include "model/analysis/metrics/CounterRow.h"
+#include "model/analysis/metrics/FormulaInput.h"
 #include "model/profile/metrics/Catalogue.h"
 
 #include <algorithm>
@@ -8,12 +8,12 @@ namespace {
 
 using enum Metric;
 
-double smCycles(const CounterRow& row, Metric cycles) {
+double smCycles(const FormulaInput& row, Metric cycles) {
     return row.device.smCount ? *row.device.smCount * row[cycles] : missing;
 }
 
 /// The load of a pipe over the whole launch.
-double elapsedPct(const CounterRow& row, Metric pipe) {
+double elapsedPct(const FormulaInput& row, Metric pipe) {
     double pct = missing;
     for (const auto& counter : info(pipe).inputs.front()) {
         pct = std::isfinite(pct) ? pct : row[counter];
@@ -23,7 +23,7 @@ double elapsedPct(const CounterRow& row, Metric pipe) {
 
 /// On A100 and H100, half-precision multiply-adds, with which compilers also load constants, borrow
 /// the tensor pipe. It takes two of them a cycle.
-bool tensorPipeOnlyLent(const CounterRow& row) {
+bool tensorPipeOnlyLent(const FormulaInput& row) {
     const double lentPct = 100 * row.threadInstructions("hfma") /
                            either(row[WorkingThreadsPerInstruction], 32) /
                            (2 * smCycles(row, ActiveCycles));
@@ -31,7 +31,7 @@ bool tensorPipeOnlyLent(const CounterRow& row) {
     return !(row[TensorFlops] > 0) && row[TensorActivePct] <= slack * lentPct;
 }
 
-double constantReplays(const CounterRow& row) {
+double constantReplays(const FormulaInput& row) {
     // A replayed instruction is read from its queue again, but was written to it once.
     const double rereadPct =
         row["sm__mio_pq_read_cycles_active.avg.pct_of_peak_sustained_elapsed"] -
@@ -44,7 +44,7 @@ double constantReplays(const CounterRow& row) {
 
 } // namespace
 
-void derivePipes(const CounterRow& row) {
+void derivePipes(const FormulaInput& row) {
     auto& metrics = row.metrics;
     const double activeShare = row[ActiveCycles] / row[ElapsedCycles];
     for (auto pipe = FmaPipePct; pipe <= ConstantCachePct; pipe = metricAfter(pipe, 1)) {
@@ -62,14 +62,14 @@ void derivePipes(const CounterRow& row) {
     }
 }
 
-void discountLentTensorPipe(const CounterRow& row) {
+void discountLentTensorPipe(const FormulaInput& row) {
     if (tensorPipeOnlyLent(row)) {
         row.metrics.set(TensorActivePct, 0);
         row.metrics.set(TensorElapsedPct, 0 * row[TensorElapsedPct]);
     }
 }
 
-void deriveInstructions(const CounterRow& row, std::span<const OpcodeColumn> opcodes) {
+void deriveInstructions(const FormulaInput& row, std::span<const OpcodeColumn> opcodes) {
     using enum InstructionKind;
     std::array<double, instructionKindCount> byKind{};
     bool hasOpcodes = false;

@@ -1,4 +1,4 @@
-#include "model/analysis/metrics/CounterRow.h"
+#include "model/analysis/metrics/FormulaInput.h"
 
 #include <algorithm>
 
@@ -10,7 +10,7 @@ using enum Metric;
 constexpr double sectorBytes = 32;
 constexpr double wavefrontBytes = 128;
 
-void deriveDram(const CounterRow& row) {
+void deriveDram(const FormulaInput& row) {
     auto& metrics = row.metrics;
     metrics.fill(DramReadBytes, either(row.total("dram__bytes_read"),
                                        row.total("dram__sectors_read") * sectorBytes));
@@ -35,7 +35,7 @@ void deriveDram(const CounterRow& row) {
 
 // The same definitions as in Nsight Compute's hierarchical rooflines: the return path of each
 // cache.
-void deriveCaches(const CounterRow& row) {
+void deriveCaches(const FormulaInput& row) {
     auto& metrics = row.metrics;
     metrics.fill(L2BytesPerS, sectorBytes * row.perSecond("lts__lts2xbar_cycles_active"));
     metrics.fill(PeakL2BytesPerS, sectorBytes *
@@ -75,7 +75,7 @@ double neededSectors(double requests, double sectors, double bytesPerSector) {
     return sectors > 16 * requests ? 16 * requests : missing;
 }
 
-double coalescingFromHardware(const CounterRow& row) {
+double coalescingFromHardware(const FormulaInput& row) {
     const double loads =
         neededSectors(row[LoadRequests], row[LoadSectors], row[LoadBytesPerSector]);
     const double stores =
@@ -89,12 +89,12 @@ double coalescingFromHardware(const CounterRow& row) {
 
 } // namespace
 
-void deriveTraffic(const CounterRow& row) {
+void deriveTraffic(const FormulaInput& row) {
     deriveDram(row);
     deriveCaches(row);
 }
 
-void deriveAccessPatterns(const CounterRow& row) {
+void deriveAccessPatterns(const FormulaInput& row) {
     // The per-instruction counts include atomics, which are meant to scatter.
     if (!(addPresent(row[ReductionRequests], row[AtomicRequests]) > 0)) {
         row.metrics.fill(CoalescingPct, 100 * row[IdealGlobalSectors] / row[GlobalSectors]);

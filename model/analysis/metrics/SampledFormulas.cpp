@@ -1,5 +1,5 @@
-#include "model/analysis/NominalPeaks.h"
-#include "model/analysis/metrics/CounterRow.h"
+#include "model/analysis/metrics/FormulaInput.h"
+#include "model/analysis/metrics/NominalPeaks.h"
 #include "model/profile/metrics/SampledColumns.h"
 
 namespace rafter {
@@ -42,7 +42,7 @@ double peakAtClock(const Device& device, Precision precision, double clockHz) {
 
 /// Takes each busy cycle of a pipe for one at its peak rate. That is too high where the tensor
 /// cores multiply padding, and where the FMA pipe adds, or works on integers.
-void estimateOperations(const CounterRow& row, MetricValues& sampled, double seconds) {
+void estimateOperations(const FormulaInput& row, MetricValues& sampled, double seconds) {
     using enum Metric;
 
     double flops = missing;
@@ -69,7 +69,7 @@ void estimateOperations(const CounterRow& row, MetricValues& sampled, double sec
 
 } // namespace
 
-void deriveFromSamples(const CounterRow& row) {
+void deriveFromSamples(const FormulaInput& row) {
     using enum Metric;
     MetricValues sampled;
     for (const auto& entry : catalogue()) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/analysis/timeline/HostMarks.h"
+#include "model/base/Numbering.h"
 #include "model/profile/GpuWork.h"
-#include "model/profile/Numbering.h"
 
 namespace rafter {
 

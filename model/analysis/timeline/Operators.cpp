@@ -1,6 +1,6 @@
 #include "model/analysis/timeline/Operators.h"
 
-#include "model/profile/Numbering.h"
+#include "model/base/Numbering.h"
 #include "model/profile/names/KernelRole.h"
 
 #include <charconv>

@@ -1,5 +1,5 @@
 #include "model/analysis/timeline/Steps.h"
-#include "model/profile/NameTable.h"
+#include "model/base/NameTable.h"
 
 #include <re2/re2.h>
 

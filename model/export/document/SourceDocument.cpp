@@ -2,7 +2,7 @@
 
 #include "model/analysis/Wording.h"
 #include "model/export/Csv.h"
-#include "model/profile/code/Encoding.h"
+#include "model/profile/code/InstructionEncoding.h"
 
 #include <fmt/core.h>
 

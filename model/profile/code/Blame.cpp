@@ -1,6 +1,6 @@
 #include "model/profile/code/Blame.h"
 
-#include "model/profile/code/Encoding.h"
+#include "model/profile/code/InstructionEncoding.h"
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/profile/NameTable.h"
-#include "model/profile/Numbering.h"
+#include "model/base/NameTable.h"
+#include "model/base/Numbering.h"
 #include "model/profile/timeline/Timeline.h"
 
 #include <map>

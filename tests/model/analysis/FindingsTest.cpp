@@ -1,8 +1,8 @@
 #include "model/analysis/Filter.h"
-#include "model/analysis/NominalPeaks.h"
 #include "model/analysis/Summary.h"
 #include "model/analysis/findings/Finding.h"
-#include "model/export/ExportFile.h"
+#include "model/analysis/metrics/NominalPeaks.h"
+#include "model/export/file/ExportFile.h"
 #include "tests/support/TestFiles.h"
 #include "tests/support/TestRuns.h"
 

@@ -1,5 +1,5 @@
 #include "model/analysis/compare/Comparison.h"
-#include "model/profile/Numbering.h"
+#include "model/base/Numbering.h"
 #include "tests/support/MadeTrace.h"
 #include "tests/support/TestFiles.h"
 #include "tests/support/TestRuns.h"

@@ -3,7 +3,7 @@
 #include "model/analysis/Filter.h"
 #include "model/analysis/findings/Finding.h"
 #include "model/export/Anonymize.h"
-#include "model/export/ExportFile.h"
+#include "model/export/file/ExportFile.h"
 #include "model/export/json/SourceJson.h"
 #include "model/import/Load.h"
 #include "tests/support/Compression.h"

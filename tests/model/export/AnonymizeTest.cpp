@@ -3,7 +3,7 @@
 #include "model/analysis/Filter.h"
 #include "model/analysis/compare/Comparison.h"
 #include "model/analysis/findings/Finding.h"
-#include "model/export/ExportFile.h"
+#include "model/export/file/ExportFile.h"
 #include "model/profile/metrics/Catalogue.h"
 #include "tests/support/TestFiles.h"
 #include "tests/support/TestRuns.h"

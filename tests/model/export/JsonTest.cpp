@@ -1,5 +1,5 @@
 #include "model/analysis/Filter.h"
-#include "model/export/ExportFile.h"
+#include "model/export/file/ExportFile.h"
 #include "model/export/json/MetadataJson.h"
 #include "model/export/json/SummaryJson.h"
 #include "model/profile/metrics/Catalogue.h"

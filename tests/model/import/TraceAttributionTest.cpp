@@ -1,6 +1,6 @@
 #include "model/analysis/Overview.h"
 #include "model/analysis/Summary.h"
-#include "model/export/RafterFile.h"
+#include "model/export/file/RafterFile.h"
 #include "model/import/Load.h"
 #include "tests/support/MadeTrace.h"
 #include "tests/support/TestFiles.h"

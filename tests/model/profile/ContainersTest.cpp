@@ -1,5 +1,5 @@
+#include "model/base/Numbering.h"
 #include "model/base/SortMostlySorted.h"
-#include "model/profile/Numbering.h"
 
 #include <QTest>
 

@@ -1,7 +1,7 @@
 #include "model/profile/code/Cubin.h"
 
 #include "model/profile/code/Blame.h"
-#include "model/profile/code/Encoding.h"
+#include "model/profile/code/InstructionEncoding.h"
 #include "tests/support/TestFiles.h"
 
 #include <QTest>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/export/RafterFile.h"
+#include "model/export/file/RafterFile.h"
 #include "model/profile/ProfileBuilder.h"
 #include "tests/support/TestFiles.h"
 #include "ui/look/Text.h"

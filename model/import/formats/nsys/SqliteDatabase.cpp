@@ -30,7 +30,7 @@ std::string readOnlyUri(const std::filesystem::path& path) {
 
 /// A scan hands rows to a function that SQL calls, which costs far less than returning each row.
 struct Scan {
-    const std::function<void(const Row&)>& visit;
+    const std::function<void(const SqliteRow&)>& visit;
     std::uint64_t rowsLeft;
     std::exception_ptr exception;
 };
@@ -42,7 +42,7 @@ void visitRow(sqlite3_context* context, int count, sqlite3_value** cells) {
         return;
     }
     try {
-        scan.visit(Row({cells, static_cast<std::size_t>(count)}));
+        scan.visit(SqliteRow({cells, static_cast<std::size_t>(count)}));
     } catch (...) {
         scan.exception = std::current_exception();
         sqlite3_result_error_code(context, SQLITE_ABORT);
@@ -64,7 +64,7 @@ using text::lowerCase;
 
 } // namespace
 
-Row::Row(std::span<sqlite3_value*> cells) : m_cells(cells) {
+SqliteRow::SqliteRow(std::span<sqlite3_value*> cells) : m_cells(cells) {
     for (std::size_t column = 0; column < cells.size(); ++column) {
         const int type = sqlite3_value_type(cells[column]);
         const bool isNumber = type == SQLITE_INTEGER || type == SQLITE_FLOAT;
@@ -72,7 +72,7 @@ Row::Row(std::span<sqlite3_value*> cells) : m_cells(cells) {
     }
 }
 
-std::string_view Row::text(std::size_t column) const {
+std::string_view SqliteRow::text(std::size_t column) const {
     return textOf(m_cells[column]);
 }
 
@@ -161,7 +161,7 @@ std::uint64_t Database::estimateRows(const std::string& table) {
 }
 
 void Database::forEachRow(const std::string& table, const std::vector<std::string>& columns,
-                          const std::function<void(const Row&)>& visit) {
+                          const std::function<void(const SqliteRow&)>& visit) {
     const auto present = columnsOf(table);
     if (present.empty()) {
         return;

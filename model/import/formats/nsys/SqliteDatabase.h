@@ -21,11 +21,11 @@ struct sqlite3_value;
 namespace rafter::nsys_sqlite {
 
 /// The cells of one row, in the order in which their columns were asked for.
-class Row {
+class SqliteRow {
 public:
     static constexpr std::size_t mostCells = 32;
 
-    explicit Row(std::span<sqlite3_value*> cells);
+    explicit SqliteRow(std::span<sqlite3_value*> cells);
 
     /// Empty unless the cell holds a number.
     std::optional<std::int64_t> integer(std::size_t column) const {
@@ -60,9 +60,9 @@ public:
     std::uint64_t estimateRows(const std::string& table);
 
     /// Calls `visit` for each row, in stored order. An absent table has no rows, and an absent
-    /// column holds nothing. Takes at most Row::mostCells columns.
+    /// column holds nothing. Takes at most SqliteRow::mostCells columns.
     void forEachRow(const std::string& table, const std::vector<std::string>& columns,
-                    const std::function<void(const Row&)>& visit);
+                    const std::function<void(const SqliteRow&)>& visit);
 
     /// An entry of the StringIds table; empty if there is none.
     std::string string(std::int64_t id);

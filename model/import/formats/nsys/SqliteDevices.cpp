@@ -23,7 +23,7 @@ constexpr std::array gpuTables{
              1e3},
 };
 
-void describe(Device& device, const Row& row, double rateScale) {
+void describe(Device& device, const SqliteRow& row, double rateScale) {
     const auto fillGap = [&row](std::optional<double>& field, Column column, double scale) {
         if (!field && row.integer(column) > 0) {
             field = static_cast<double>(*row.integer(column)) * scale;
@@ -54,18 +54,18 @@ void describe(Device& device, const Row& row, double rateScale) {
 Devices::Devices(Database& database, ProfileBuilder& builder) : m_builder(builder) {
     for (const auto& table : gpuTables) {
         database.forEachRow(
-            table.name, {table.columns.begin(), table.columns.end()}, [&](const Row& row) {
+            table.name, {table.columns.begin(), table.columns.end()}, [&](const SqliteRow& row) {
                 const auto id = row.integer(Id).value_or(row.integer(OldId).value_or(0));
                 describe(m_gpus[id], row, table.rateScale);
             });
     }
-    const auto smsIn = [](const Row& row, std::size_t column) {
+    const auto smsIn = [](const SqliteRow& row, std::size_t column) {
         constexpr std::int64_t mostSms = 1'000'000;
         const auto count = row.integer(column);
         return count > 0 && *count < mostSms ? std::optional<int>(*count) : std::nullopt;
     };
     database.forEachRow("TARGET_INFO_CUDA_DEVICE", {"pid", "cudaId", "gpuId", "numMultiprocessors"},
-                        [&](const Row& row) {
+                        [&](const SqliteRow& row) {
                             if (row.integer(0) && row.integer(1) && row.integer(2)) {
                                 m_gpuIds[{*row.integer(0), *row.integer(1)}] = *row.integer(2);
                                 // A process on a MIG slice sees fewer SMs than the GPU has.
@@ -74,13 +74,13 @@ Devices::Devices(Database& database, ProfileBuilder& builder) : m_builder(builde
                                 }
                             }
                         });
-    database.forEachRow("TARGET_INFO_CUDA_CONTEXT_INFO",
-                        {"processId", "contextId", "numMultiprocessors"}, [&](const Row& row) {
-                            if (const auto count = smsIn(row, 2);
-                                count && row.integer(0) && row.integer(1)) {
-                                m_contextSms[{*row.integer(0), *row.integer(1)}] = *count;
-                            }
-                        });
+    database.forEachRow(
+        "TARGET_INFO_CUDA_CONTEXT_INFO", {"processId", "contextId", "numMultiprocessors"},
+        [&](const SqliteRow& row) {
+            if (const auto count = smsIn(row, 2); count && row.integer(0) && row.integer(1)) {
+                m_contextSms[{*row.integer(0), *row.integer(1)}] = *count;
+            }
+        });
 }
 
 std::optional<int> Devices::smsOfContext(std::int64_t pid, std::int64_t context) const {

@@ -27,18 +27,18 @@ std::vector<std::string> workColumnsAnd(std::initializer_list<const char*> own) 
     return columns;
 }
 
-Interval intervalOf(const Row& row) {
+Interval intervalOf(const SqliteRow& row) {
     return {row.integer(Start).value_or(noTime), row.integer(End).value_or(noTime)};
 }
 
 /// Inlined, because returning a small optional costs GCC more than the rest of the function.
-[[gnu::always_inline]] inline std::optional<std::uint32_t> sizeIn(const Row& row,
+[[gnu::always_inline]] inline std::optional<std::uint32_t> sizeIn(const SqliteRow& row,
                                                                   std::size_t column) {
     const auto value = row.integer(column);
     return value >= 0 && *value < none ? std::optional<std::uint32_t>(*value) : std::nullopt;
 }
 
-[[gnu::always_inline]] inline std::optional<Dim3> dimensionsIn(const Row& row,
+[[gnu::always_inline]] inline std::optional<Dim3> dimensionsIn(const SqliteRow& row,
                                                                std::size_t firstColumn) {
     const auto x = sizeIn(row, firstColumn);
     const auto y = sizeIn(row, firstColumn + 1);
@@ -109,14 +109,14 @@ private:
     }
 
     /// A name is an id in StringIds, or text where a script has rewritten the table.
-    std::string nameIn(const Row& row, std::size_t column) {
+    std::string nameIn(const SqliteRow& row, std::size_t column) {
         const auto id = row.integer(column);
         return id ? m_database.string(*id) : std::string(row.text(column));
     }
 
     /// Calls `intern` once for each string id.
     template <typename Intern>
-    std::uint32_t interned(IndexCache& cache, const Row& row, std::size_t column,
+    std::uint32_t interned(IndexCache& cache, const SqliteRow& row, std::size_t column,
                            const Intern& intern) {
         const auto id = row.integer(column);
         if (!id) {
@@ -129,7 +129,7 @@ private:
         return cache.indices[number];
     }
 
-    TracedWork workOf(const Row& row) {
+    TracedWork workOf(const SqliteRow& row) {
         countRow();
         const auto process = row.integer(GlobalPid).value_or(0) >> threadBits;
         return {.time = intervalOf(row),
@@ -159,7 +159,7 @@ private:
         const auto intern = [this](const std::string& name) {
             return name.empty() ? none : m_trace.builder().kernel(name);
         };
-        m_database.forEachRow(kernelTable, columns, [&](const Row& row) {
+        m_database.forEachRow(kernelTable, columns, [&](const SqliteRow& row) {
             auto kernel = none;
             for (std::size_t column = FirstName; kernel == none && column < PastNames; ++column) {
                 kernel = interned(kernels, row, column, intern);
@@ -190,7 +190,7 @@ private:
 
     void readTransfers() {
         enum { Bytes = FirstOwn, CopyKind, SourceMemory, TargetMemory };
-        const auto add = [this](TransferKind kind, const Row& row) {
+        const auto add = [this](TransferKind kind, const SqliteRow& row) {
             const auto bytes = row.integer(Bytes);
             // nsys numbers pageable memory 0, and pinned memory 1.
             const auto memory = kind == TransferKind::HostToDevice   ? row.integer(SourceMemory)
@@ -200,11 +200,12 @@ private:
                                 memory && *memory <= 1 ? std::optional(*memory == 0) : std::nullopt,
                                 workOf(row));
         };
-        m_database.forEachRow("CUPTI_ACTIVITY_KIND_MEMCPY",
-                              workColumnsAnd({"bytes", "copyKind", "srcKind", "dstKind"}),
-                              [&](const Row& row) { add(copyKind(sizeIn(row, CopyKind)), row); });
+        m_database.forEachRow(
+            "CUPTI_ACTIVITY_KIND_MEMCPY",
+            workColumnsAnd({"bytes", "copyKind", "srcKind", "dstKind"}),
+            [&](const SqliteRow& row) { add(copyKind(sizeIn(row, CopyKind)), row); });
         m_database.forEachRow("CUPTI_ACTIVITY_KIND_MEMSET", workColumnsAnd({"bytes"}),
-                              [&](const Row& row) { add(TransferKind::Memset, row); });
+                              [&](const SqliteRow& row) { add(TransferKind::Memset, row); });
     }
 
     void readCalls() {
@@ -214,7 +215,7 @@ private:
             return m_trace.host().label(SliceKind::Call, apiName(std::move(name)));
         };
         m_database.forEachRow(callTable, {"start", "end", "globalTid", "correlationId", "nameId"},
-                              [&](const Row& row) {
+                              [&](const SqliteRow& row) {
                                   countRow();
                                   m_trace.host().add(
                                       {threadOf(m_trace, row.integer(Thread).value_or(0)),
@@ -227,7 +228,7 @@ private:
         std::uint64_t count = 0;
         double totalNs = 0;
         m_database.forEachRow("CUPTI_ACTIVITY_KIND_GRAPH_TRACE", workColumnsAnd({}),
-                              [&](const Row& row) {
+                              [&](const SqliteRow& row) {
                                   m_trace.addGraphRun(workOf(row));
                                   ++count;
                                   totalNs += known(intervalOf(row).durationNs()).value_or(0);
@@ -245,7 +246,7 @@ private:
 
     void readVersion() {
         for (const auto* table : {"META_DATA_EXPORT", "EXPORT_META_DATA"}) {
-            m_database.forEachRow(table, {"name", "value"}, [this](const Row& row) {
+            m_database.forEachRow(table, {"name", "value"}, [this](const SqliteRow& row) {
                 const auto version = row.text(1);
                 if (row.text(0) == "EXPORT_PRODUCT_VERSION" &&
                     version.find_first_not_of("0123456789.") == std::string_view::npos) {

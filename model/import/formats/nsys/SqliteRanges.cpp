@@ -32,7 +32,7 @@ class RangeReader {
 public:
     RangeReader(Database& database, TraceBuilder& trace) : m_database(database), m_trace(trace) {}
 
-    void read(const Row& row) {
+    void read(const SqliteRow& row) {
         const auto type = row.integer(RangeType).value_or(0);
         const auto globalTid = row.integer(RangeThread).value_or(0);
         const auto domain = row.integer(RangeDomain).value_or(0);
@@ -74,7 +74,7 @@ private:
         std::string name;
     };
 
-    std::string_view textOf(const Row& row) {
+    std::string_view textOf(const SqliteRow& row) {
         const auto id = row.integer(RangeTextId);
         if (!row.text(RangeText).empty() || !id) {
             return row.text(RangeText).empty() ? row.text(RangeTextId) : row.text(RangeText);
@@ -126,7 +126,7 @@ void readRanges(Database& database, TraceBuilder& trace, const std::function<voi
     RangeReader reader(database, trace);
     database.forEachRow("NVTX_EVENTS",
                         {"start", "end", "eventType", "globalTid", "text", "textId", "domainId"},
-                        [&](const Row& row) {
+                        [&](const SqliteRow& row) {
                             countRow();
                             reader.read(row);
                         });

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/base/NameTable.h"
 #include "model/import/formats/torch/Event.h"
-#include "model/profile/NameTable.h"
 #include "model/profile/Profile.h"
 
 namespace rafter::torch_trace {

@@ -11,13 +11,13 @@ NumberReader::NumberReader(DecimalMark decimalMark)
     mark(decimalMark == DecimalMark::Comma ? '.' : ',').groups = true;
 }
 
-std::optional<Quantity> NumberReader::read(std::string_view cell, const PrintedUnit& unit,
-                                           Expect expect, std::size_t line) {
+std::optional<Measure> NumberReader::read(std::string_view cell, const PrintedUnit& unit,
+                                          Expect expect, std::size_t line) {
     auto numeral = parseNumeral(cell);
     if (!numeral) {
         return std::nullopt;
     }
-    Quantity quantity{.unit = unit};
+    Measure quantity{.unit = unit};
     if (!numeral->unit.empty()) {
         quantity.unit = parseUnit(numeral->unit, habits.bytePrefixes);
         if (!quantity.unit.known) {

@@ -21,7 +21,7 @@ struct NumberHabits {
     bool alwaysPoint = false;
 };
 
-struct Quantity {
+struct Measure {
     double value = 0; ///< In base units.
     double step = 0;  ///< What one in its last printed digit is worth.
     PrintedUnit unit; ///< The cell's own, if it has one.
@@ -38,8 +38,8 @@ public:
     NumberHabits habits;
 
     /// Empty if the cell is no number. `line` is for the message about an ambiguous one.
-    std::optional<Quantity> read(std::string_view cell, const PrintedUnit& unit, Expect expect,
-                                 std::size_t line);
+    std::optional<Measure> read(std::string_view cell, const PrintedUnit& unit, Expect expect,
+                                std::size_t line);
 
     /// The same for the commonest spellings only, many times faster: the cell x 10^exponent.
     /// False for any other cell.

@@ -9,7 +9,7 @@ namespace rafter::text {
 namespace {
 
 /// A run of digits and the mark before it.
-struct Group {
+struct DigitGroup {
     char mark;
     std::size_t size;
 };
@@ -19,7 +19,7 @@ constexpr bool canBeDecimal(char mark) {
 }
 
 /// Threes, or the Indian twos before a last three, after a first group of up to three.
-bool groupsThousands(const std::vector<Group>& groups) {
+bool groupsThousands(const std::vector<DigitGroup>& groups) {
     if (groups.size() == 1) {
         return true;
     }
@@ -34,8 +34,8 @@ bool groupsThousands(const std::vector<Group>& groups) {
 }
 
 /// Moves the digits from `rest` to `digits`.
-std::vector<Group> takeGroups(std::string_view& rest, std::string& digits) {
-    std::vector<Group> groups{{0, 0}};
+std::vector<DigitGroup> takeGroups(std::string_view& rest, std::string& digits) {
+    std::vector<DigitGroup> groups{{0, 0}};
     for (; !rest.empty(); rest.remove_prefix(1)) {
         const char c = rest.front();
         if (isDigit(c)) {

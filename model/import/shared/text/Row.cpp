@@ -40,7 +40,7 @@ std::nullopt_t Row::unreadable(Column column) const {
     return std::nullopt;
 }
 
-std::optional<Quantity> Row::quantity(Column column, Expect expect) const {
+std::optional<Measure> Row::quantity(Column column, Expect expect) const {
     const auto cell = text(column);
     if (cell.empty()) {
         return std::nullopt;
@@ -48,7 +48,7 @@ std::optional<Quantity> Row::quantity(Column column, Expect expect) const {
     const auto& unit = columns()[column].unit;
     if (double value = 0;
         !unit.isScaled() && !holds(cell, ".") && m_source->numbers().readPlain(cell, 0, value)) {
-        return Quantity{value, 1, unit};
+        return Measure{value, 1, unit};
     }
     auto quantity = m_source->numbers().read(cell, unit, expect, m_line.number);
     return quantity || isMissing(cell) ? quantity : unreadable(column);

@@ -23,7 +23,7 @@ public:
     /// Whether the cell holds a number. Gives no warning.
     bool isNumber(Column column) const;
 
-    std::optional<Quantity> quantity(Column column, Expect expect = Expect::Any) const;
+    std::optional<Measure> quantity(Column column, Expect expect = Expect::Any) const;
     std::optional<double> number(Column column) const;
     std::optional<std::uint64_t> count(Column column) const;
     std::optional<std::uint32_t> smallCount(Column column) const;

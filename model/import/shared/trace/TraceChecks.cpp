@@ -1,8 +1,8 @@
 #include "model/import/shared/trace/TraceChecks.h"
 
+#include "model/base/Numbering.h"
 #include "model/base/Units.h"
 #include "model/profile/GpuWork.h"
-#include "model/profile/Numbering.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "model/export/RafterFile.h"
+#include "model/export/file/RafterFile.h"
 
 #include "model/import/Load.h"
 #include "model/profile/records/ProfileReader.h"

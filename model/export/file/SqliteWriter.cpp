@@ -1,4 +1,4 @@
-#include "model/export/SqliteWriter.h"
+#include "model/export/file/SqliteWriter.h"
 
 #include <sqlite3.h>
 

@@ -1,4 +1,4 @@
-#include "model/profile/Numbering.h"
+#include "model/base/Numbering.h"
 
 #include <utility>
 

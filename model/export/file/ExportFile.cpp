@@ -1,9 +1,9 @@
-#include "model/export/ExportFile.h"
+#include "model/export/file/ExportFile.h"
 
 #include "model/analysis/Subset.h"
-#include "model/export/RafterFile.h"
-#include "model/export/SqliteFile.h"
 #include "model/export/SummaryCsv.h"
+#include "model/export/file/RafterFile.h"
+#include "model/export/file/SqliteFile.h"
 #include "model/export/json/SummaryJson.h"
 #include "model/files/AtomicFile.h"
 #include "model/import/shared/text/Spelling.h"

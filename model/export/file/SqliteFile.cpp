@@ -1,11 +1,11 @@
-#include "model/export/SqliteFile.h"
+#include "model/export/file/SqliteFile.h"
 
 #include "model/analysis/CounterHelp.h"
 #include "model/analysis/Filter.h"
 #include "model/analysis/Overview.h"
 #include "model/analysis/findings/Finding.h"
 #include "model/base/Version.h"
-#include "model/export/SqliteWriter.h"
+#include "model/export/file/SqliteWriter.h"
 #include "model/profile/metrics/Catalogue.h"
 
 namespace rafter {

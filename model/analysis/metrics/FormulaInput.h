@@ -9,7 +9,7 @@ namespace rafter {
 
 /// One row of counters, and the metrics read from it so far. Every absent number is `missing`, so
 /// a formula with an absent term has no result.
-struct CounterRow {
+struct FormulaInput {
     const CounterTable& table;
     const RollupIndex& rollups;
     std::uint32_t row;
@@ -44,11 +44,11 @@ inline double addPresent(double first, double second) {
 }
 
 /// The pipes' loads, in the form that the source lacks.
-void derivePipes(const CounterRow& row);
+void derivePipes(const FormulaInput& row);
 
 /// Takes tensor activity as zero where no tensor operation caused it. Call it once `TensorFlops` is
 /// set.
-void discountLentTensorPipe(const CounterRow& row);
+void discountLentTensorPipe(const FormulaInput& row);
 
 /// A column that counts the executions of one opcode.
 struct OpcodeColumn {
@@ -58,18 +58,18 @@ struct OpcodeColumn {
 
 /// The instructions of each sort, and the replays of constant loads. Call it after
 /// deriveArithmetic().
-void deriveInstructions(const CounterRow& row, std::span<const OpcodeColumn> opcodes);
+void deriveInstructions(const FormulaInput& row, std::span<const OpcodeColumn> opcodes);
 
 /// Bytes, bandwidths and their peaks, at every level.
-void deriveTraffic(const CounterRow& row);
+void deriveTraffic(const FormulaInput& row);
 
 /// Coalescing and bank-conflict efficiency.
-void deriveAccessPatterns(const CounterRow& row);
+void deriveAccessPatterns(const FormulaInput& row);
 
 /// Operations, rates, intensities and peaks. Call it after deriveTraffic().
-void deriveArithmetic(const CounterRow& row, std::span<const TensorCounter> tensorCounters);
+void deriveArithmetic(const FormulaInput& row, std::span<const TensorCounter> tensorCounters);
 
 /// Fills what is still missing from the row's sampled columns, as estimates. Call it last.
-void deriveFromSamples(const CounterRow& row);
+void deriveFromSamples(const FormulaInput& row);
 
 } // namespace rafter

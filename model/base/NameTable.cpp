@@ -1,4 +1,4 @@
-#include "model/profile/NameTable.h"
+#include "model/base/NameTable.h"
 
 namespace rafter {
 

@@ -1,4 +1,4 @@
-#include "model/analysis/NominalPeaks.h"
+#include "model/analysis/metrics/NominalPeaks.h"
 
 #include "model/profile/names/NameSyntax.h"
 

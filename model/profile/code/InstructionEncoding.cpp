@@ -1,4 +1,4 @@
-#include "model/profile/code/Encoding.h"
+#include "model/profile/code/InstructionEncoding.h"
 
 #include <algorithm>
 #include <cstring>
