@@ -75,7 +75,7 @@ void InstructionView::setBuild(SourceListingPtr listing, std::size_t build) {
         listing && build < listing->disassemblies.size() && !listing->disassemblies[build].empty();
     const QScopedValueRollback selecting(m_selecting, true);
     m_model->setBuild(std::move(listing), build);
-    const std::array digits{7, hasOperands ? 29 : 16, 9, 19, 10, 10, 10, 20};
+    const std::array digits{7, hasOperands ? 29 : 21, 9, 19, 10, 10, 10, 20};
     for (int column = 0; column < std::ssize(digits); ++column) {
         setColumnWidth(column, std::max(digits[column] * fontMetrics().horizontalAdvance('0'),
                                         horizontalHeader()->sectionSizeHint(column)));

@@ -20,7 +20,7 @@ SourcePane::SourcePane(QWidget* parent)
       m_across(new QSplitter) {
     m_notes->setObjectName("sourceNotes");
     m_notes->setWordWrap(true);
-    m_notes->setContentsMargins(10, 0, 10, 4);
+    m_notes->setContentsMargins(10, 3, 10, 3);
     m_builds->setAccessibleName("Build");
     m_builds->setToolTip("Several builds ran under this name. The lines add them up; the "
                          "instructions are those of one.");
