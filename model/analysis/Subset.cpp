@@ -139,6 +139,7 @@ Profile subsetOf(const Profile& profile, Entries entries) {
     Renumbering rows(profile.counters.rowCount());
     for (const auto entry : entries) {
         auto launch = profile.launches[entry];
+        launch.call = none; // A subset has no timeline.
         kernels.apply(launch.kernel, [&](auto at) {
             const auto copy = builder.distinctKernel(profile.kernels[at].name);
             subset.kernels[copy].code = profile.kernels[at].code;

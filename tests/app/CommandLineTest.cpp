@@ -77,6 +77,17 @@ private slots:
             "2 128   0   0   1 224");
         row("rafter plot $BEFORE $AFTER --chart all --format pdf -o all && ls all | wc -l", 0,
             "10");
+        row("rafter plot $BEFORE $AGAIN $AFTER -o - --format csv", 0, "changed_here");
+        row("rafter plot $BEFORE --label a --label b -o p.png", 2, "more --label options");
+        row("rafter plot $BEFORE --hide nothing -o p.png", 2, "nothing named");
+        row("rafter plot $BEFORE --zoom 1,2,3 -o p.png", 2, "--zoom cannot be");
+        row("rafter plot ${AFTER%/*}/made-up-job.json --chart timeline --window 0ms,10ms --rank 2 "
+            "-o - --format csv | wc -l",
+            0, "2");
+        row("rafter plot $BEFORE --window 5ms -o p.png", 2, "--window cannot be");
+        row("rafter report $AFTER --baseline $BEFORE --baseline $AGAIN -o three && ls three/plots",
+            0, "comparison_trend.png");
+        row("rafter report ${AFTER%/*}/made-up-job.json --category matmul -o part", 0, "Wrote");
         row("rafter plot $BEFORE -x dram_pct -y waves -o - --format csv", 0, "dram_pct,waves");
         row("rafter plot $TRAIN --by range -o - --format svg", 0, "GPU time by range");
         row("rafter plot $TRAIN --chart stalls -o a.png", 2, "rafter record");

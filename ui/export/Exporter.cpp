@@ -66,8 +66,13 @@ QString Exporter::proposedStem() const {
 
 void Exporter::writeReportTo(const ExportChoice& choice) {
     const auto& query = m_state->query();
+    std::vector<RunPtr> between;
+    for (auto run = query.series.baseline + 1; run < query.series.current; ++run) {
+        between.push_back(query.series.runs[run]);
+    }
     const ReportRequest request{.run = query.run,
                                 .baseline = query.baseline,
+                                .between = between,
                                 .filter = choice.onlyFiltered ? query.filter : Filter{},
                                 .pairs = query.pairs,
                                 .peaks = m_charts->options().peaks,

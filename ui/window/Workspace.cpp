@@ -1,6 +1,5 @@
 #include "ui/window/Workspace.h"
 
-#include "ui/charts/export/PlotCommandLine.h"
 #include "ui/charts/panel/ChartPanel.h"
 #include "ui/details/DetailsPanel.h"
 #include "ui/header/FixFirstBar.h"
@@ -89,11 +88,11 @@ void Workspace::setRuns(const OpenRuns* runs, bool related) {
     const auto run = runs ? runs->current().run : nullptr;
     m_hasKernels = !run || !run->profile().launches.empty();
     m_charts->setGuard(runs ? runs->guard() : guardOf({}));
-    m_chartedSources.clear();
+    m_chartOrigin = {.trendSources = runs ? runs->sources() : std::vector<RunSource>()};
     for (const auto* open :
          {runs ? runs->baseline() : nullptr, runs ? &runs->current() : nullptr}) {
         if (open != nullptr) {
-            m_chartedSources.push_back(open->source);
+            m_chartOrigin.sources.push_back(open->source);
         }
     }
     if (!related && m_state->query().run) {
@@ -207,10 +206,12 @@ void Workspace::connectCharts() {
         // A run that lacks the remembered chart opens with another, which is not the user's choice.
         const QScopedValueRollback remembered(m_layout.chart);
         const auto& query = listing ? listing->query : m_state->query();
-        m_charts->setOrigin({m_chartedSources, query.pairs});
+        m_chartOrigin.pairs = query.pairs;
+        m_charts->setOrigin(m_chartOrigin);
         auto input = listing ? ChartInput{query.run, listing->entries, by, listing->comparison}
                              : ChartInput{query.run};
         input.filter = query.filter;
+        input.trend = listing ? listing->trend : nullptr;
         m_charts->setInput(std::move(input));
         if (std::exchange(m_breakdown, breakdownFor(by)) != breakdownFor(by)) {
             auto options = m_charts->options();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/source/RunSource.h"
 #include "ui/charts/ChartInput.h"
+#include "ui/charts/export/PlotCommandLine.h"
 #include "ui/window/Settings.h"
 #include "ui/work/ViewState.h"
 
@@ -76,7 +76,7 @@ private:
     QStringList m_files; ///< Of the runs on show. Empty if one cannot be opened again.
     QString m_stamp;
     bool m_hasKernels = true;
-    std::vector<RunSource> m_chartedSources; ///< The baseline first.
+    ChartOrigin m_chartOrigin;
     GroupBy m_breakdown = GroupBy::Category; ///< As the table's grouping implies.
 };
 

@@ -140,7 +140,8 @@ std::optional<LabelPlacer::Place> LabelPlacer::place(QSizeF size, const Disc& di
                 tried.box.moveLeft(std::max(
                     std::min(tried.box.left(), bounds.right() - size.width()), bounds.left()));
             }
-            if (distance >= bestCost || !bounds.contains(tried.box)) {
+            if (distance >= bestCost || !bounds.contains(tried.box) ||
+                (tried.leader && !bounds.contains(tried.leader->p2()))) {
                 continue;
             }
             if (const auto cost = costOf(tried, disc); cost && distance + *cost < bestCost) {
