@@ -40,6 +40,7 @@ SideTable ranksSide(const Ranks& ranks) {
 
 SideTable stepsSide(const Steps& steps) {
     SideTable side{"Steps", stepTable(steps)};
+    dropEmptyColumns(side.table);
     for (const auto& step : steps.all) {
         side.places.push_back({step.gpu});
     }
@@ -76,7 +77,7 @@ std::vector<SideTable> sideTables(const Listing& listing) {
     const bool picks = filter.picksKernels();
     if (overview.activity && !listing.comparison) {
         add(ranksSide(run.ranks()), picks || filter.window);
-        add(stepsSide(overview.steps), false);
+        add(stepsSide(overview.steps), filter != Filter{.rank = filter.rank});
         add(idleSide(run, *overview.activity), !overview.activityFollowsFilter);
         add({"Collectives", collectiveTable(run.ranks())}, filter != Filter{});
     }

@@ -157,9 +157,11 @@ void DetailsPanel::showDetails(Prepared prepared, const std::optional<Finding>& 
     m_details = details;
     m_chosen = chosen;
 
-    const bool couldHaveCounters = last.run->profile().mayBeOfNvidia();
+    const bool hasCounters = std::ranges::any_of(subjects, [](const DetailSubject& subject) {
+        return subject.summary.counterOrigin.has_value();
+    });
     QList<QWidget*> tabs{m_findings, m_metrics};
-    if (couldHaveCounters) {
+    if (hasCounters) {
         tabs << m_stalls;
     }
     std::vector<SourceView::Subject> sources;
@@ -177,7 +179,7 @@ void DetailsPanel::showDetails(Prepared prepared, const std::optional<Finding>& 
     if (m_pipes->setSides(prepared.units)) {
         tabs << m_pipes;
     }
-    if (subjects.size() <= 2 && couldHaveCounters) {
+    if (subjects.size() <= 2 && hasCounters) {
         m_memory->setSubjects(subjects);
         tabs << m_memory;
     }

@@ -138,7 +138,8 @@ QString detailsText(const Details& details, const std::optional<Finding>& chosen
     QString html;
     const auto& first = details.subjects.front();
     const bool saidBelow = chosen && details.subjects.size() == 1 && !first.findings.empty() &&
-                           first.findings.front().id == chosen->id;
+                           first.findings.front().id == chosen->id &&
+                           first.findings.front().savingNs == chosen->savingNs;
     const auto said = chosen && !saidBelow ? chosen->id : "";
     if (!said.empty()) {
         html += findingText(*chosen, coloured(plain(chosen->title), colours().warning), "/");

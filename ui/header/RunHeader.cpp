@@ -52,7 +52,7 @@ std::vector<Headline> comparisonFigures(const Comparison& comparison) {
     figures.push_back({toQString(formatChangePct(known(comparison.fair.changePct()))),
                        comparison.isWithinNoise() ? "within noise" : "change",
                        colourOf(comparison.status)});
-    if (work && !isPerStep) {
+    if (work && !isPerStep && std::abs(work->value - 1) >= 0.01) {
         figures.push_back({"≈ " + toQString(formatChangePct(100 * (work->value - 1))), "work"});
     }
     for (const auto status :

@@ -76,8 +76,10 @@ std::vector<Column> comparisonColumns() {
              return quantityCell(facts.baseline ? facts.baseline->durationNs : std::nullopt,
                                  Unit::Nanoseconds);
          }},
-        {"change_pct", "Change", "The change in time per launch, like with like.", true,
-         changeCell},
+        {"change_pct", "Change",
+         "The change in time per launch, like with like. Where launches are not counted, per unit "
+         "of work.",
+         true, changeCell},
         {"why", "Why", "The finding that went away or appeared, with its counters.", false,
          [](const RowFacts& facts) {
              const auto why = facts.pair ? toQString(facts.pair->why) : QString();

@@ -15,6 +15,7 @@ void SmallTable::setTable(CellTable table, int stretching, const std::vector<int
     constexpr int measuredRows = 60;
     constexpr int narrowest = 76;
     constexpr int narrowestFirst = 150;
+    constexpr int shortTitle = 104;
     constexpr int widestTitle = 190;
     constexpr int widest = 430;
     const int scroll = verticalScrollBar()->value();
@@ -30,7 +31,7 @@ void SmallTable::setTable(CellTable table, int stretching, const std::vector<int
     m_leastWidths.clear();
     for (int column = 0; column < m_model->columnCount(); ++column) {
         int natural = std::clamp(header->sectionSizeHint(column), narrowest, widestTitle);
-        int least = column == 0 && stretching >= 0 ? narrowestFirst : narrowest;
+        int least = column == 0 && stretching >= 0 ? narrowestFirst : std::min(natural, shortTitle);
         for (int row = 0; row < std::min(measuredRows, m_model->rowCount()); ++row) {
             const auto index = m_model->index(row, column);
             const int width = itemDelegate()->sizeHint(option, index).width();

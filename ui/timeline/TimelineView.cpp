@@ -68,6 +68,7 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
     painter.fillRect(viewport()->rect(), colours().surface);
     if (m_painter) {
         m_frame.firstLane = verticalScrollBar()->value();
+        painter.fillRect(QRectF(0, 0, viewport()->width(), plot().top()), colours().window);
         m_painter->paint(painter, viewport()->rect(), colours(), m_frame);
     }
 }

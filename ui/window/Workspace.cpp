@@ -196,6 +196,10 @@ QString Workspace::manualPlace() const {
                : tab == "Source" ? "source.md"
                                  : "window.md#details";
     }
+    const auto tab = m_tables->currentWidget()->objectName();
+    if (tab == "Ranks" || tab == "Collectives" || tab == "Steps" || tab == "Idle") {
+        return tab == "Steps" || tab == "Idle" ? "window.md#the-timeline" : "window.md#ranks";
+    }
     return m_state->query().baseline ? "window.md#comparing" : "window.md#the-table";
 }
 

@@ -107,8 +107,11 @@ private slots:
         DrivenWindow driven({sample("unet3d.pt.trace.json.gz")});
         QVERIFY(driven.findings().contains("rafter record"));
         driven.clickRow(0);
-        showTab(driven, "Stalls");
-        QVERIFY(driven.find<QTextBrowser>("stalls").toPlainText().contains("rafter record"));
+        QVERIFY(driven.findings().contains("rafter record"));
+        const auto& details = *driven.window.workspace()->details();
+        for (int index = 0; index < details.count(); ++index) {
+            QVERIFY(details.tabText(index) != "Stalls" || !details.isTabVisible(index));
+        }
     }
 
     void answersAnOccupancyWhatIf() {

@@ -1,8 +1,11 @@
 // Draws the manual's pictures of the window into the folder given as the argument.
 
 #include "tests/ui/window/DrivenWindow.h"
+#include "ui/charts/panel/ChartPanel.h"
 #include "ui/details/DetailsPanel.h"
 #include "ui/timeline/TimelinePane.h"
+
+#include <QAbstractButton>
 
 using namespace rafter;
 using namespace rafter::test;
@@ -42,7 +45,7 @@ void drawKernels(DrivenWindow& driven) {
     driven.open({sample("everyday-before.ncu-repz")});
     driven.find<QAbstractButton>("finding1").click();
     driven.settle();
-    saveTab(driven, details, "Source", "details-source");
+    saveTab(driven, details, "Source", "source");
 }
 
 void drawTrace(DrivenWindow& driven) {
@@ -58,6 +61,12 @@ void drawTrace(DrivenWindow& driven) {
     driven.find<QAbstractButton>("finding1").click();
     driven.settle();
     save(*workspace.timeline(), "timeline");
+    driven.open({sample("made-up-job.json")});
+    workspace.charts()->setCurrentChart("ranks");
+    workspace.tables()->setCurrentWidget(&driven.find<CellView>("Ranks"));
+    driven.settle();
+    save(driven.window, "window-ranks");
+    workspace.charts()->setCurrentChart("roofline");
 }
 
 void drawComparisons(DrivenWindow& driven) {
@@ -66,7 +75,7 @@ void drawComparisons(DrivenWindow& driven) {
     save(driven.window, "window-comparison");
     driven.open({sample("kernels-before.ncu-repz"), sample("kernels-before-again.ncu-repz"),
                  sample("kernels-after.ncu-repz")});
-    save(*driven.window.workspace()->tables(), "table-runs");
+    save(driven.window, "window-runs");
 }
 
 } // namespace

@@ -22,7 +22,7 @@ private slots:
 
     void eachSampleShowsWhatItsTitleTells() {
         const auto samples = samplesIn(sample(""));
-        QCOMPARE(samples.size(), 9U);
+        QCOMPARE(samples.size(), 10U);
         QVERIFY(samplesIn(scratch("")).empty());
         DrivenWindow driven;
         for (const auto& listed : samples) {

@@ -167,7 +167,7 @@ private slots:
         driven.settle();
         QCOMPARE(driven.names(), QStringList({"work", "copy"}));
         QVERIFY(driven.figures().startsWith("1.50 ms of "));
-        QVERIFY(driven.figures().contains("100.0 % GPU busy"));
+        QVERIFY(driven.figures().contains("10.0 ms a step\n100.0 % GPU busy"));
         driven.find<QPushButton>("stretchChip").click();
         driven.settle();
         QCOMPARE(driven.names().size(), 4);
