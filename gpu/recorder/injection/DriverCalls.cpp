@@ -165,13 +165,16 @@ void beforeCall(Session& session, CUpti_CallbackId function, const CUpti_Callbac
     }
 }
 
+Session::Ticket* ticketOf(const CUpti_CallbackData& data) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): CUPTI carries it as an integer.
+    return reinterpret_cast<Session::Ticket*>(*data.correlationData);
+}
+
 void afterCall(Session& session, Role role, const CUpti_CallbackData& data) {
     const auto result = *static_cast<const CUresult*>(data.functionReturnValue);
     const bool captureEnded = role == Role::EndCapture && result != CUDA_ERROR_ILLEGAL_STATE &&
                               result != CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): CUPTI carries it as an integer.
-    auto* const address = reinterpret_cast<Session::Ticket*>(*data.correlationData);
-    if (const std::unique_ptr<Session::Ticket> ticket{address}) {
+    if (const std::unique_ptr<Session::Ticket> ticket{ticketOf(data)}) {
         session.leave(std::move(*ticket), result == CUDA_SUCCESS);
     } else if (captureEnded || (role == Role::BeginCapture && result != CUDA_SUCCESS)) {
         openCaptures = std::max(openCaptures - 1, 0);
@@ -199,7 +202,12 @@ void onDriverCall(CUpti_CallbackId function, const CUpti_CallbackData& data) {
         }
     } else if (callDepth > 0) {
         if (callDepth == 1 && session != nullptr) {
-            session->addCall(data.functionName, data.correlationId, {startNs, session->nowNs()});
+            // A measured launch waits for its passes, which is the recorder's time and not the
+            // call's.
+            const auto* ticket = ticketOf(data);
+            const bool isMeasured = ticket != nullptr && ticket->note.measured;
+            session->addCall(data.functionName, data.correlationId,
+                             {startNs, isMeasured ? startNs : session->nowNs()});
             afterCall(*session, roles[function], data);
         }
         --callDepth;

@@ -5,6 +5,8 @@
 
 #include <cupti_sass_metrics.h>
 
+#include <mutex>
+
 namespace rafter::recorder {
 
 namespace {
@@ -21,25 +23,34 @@ constexpr std::array<std::pair<const char*, CountField>, 6> sassMetrics{{
      &InstructionCounts::idealSharedWavefronts},
 }};
 
+using FieldOfMetric = std::map<std::uint64_t, CountField>;
+
+/// Empty until the GPU is configured. Only the holder of its counters uses it.
+FieldOfMetric& fieldsOfDevice(std::uint32_t device) {
+    static std::mutex mutex;
+    static auto* const fields = new std::map<std::uint32_t, FieldOfMetric>;
+    const std::scoped_lock lock(mutex);
+    return (*fields)[device];
+}
+
 class SassCounter final : public CodeCounter {
 public:
     SassCounter(Context context, std::uint32_t device)
-        : m_context(static_cast<CUcontext>(context)), m_device(device) {}
+        : m_context(static_cast<CUcontext>(context)), m_device(device),
+          m_fieldOfMetric(fieldsOfDevice(device)) {}
 
     Result<void> start() override {
         const OwnCalls own(m_context);
         RAFTER_TRY(RAFTER_CUDA(cuCtxSynchronize)());
-        RAFTER_TRY(configure());
+        if (m_fieldOfMetric.empty()) {
+            RAFTER_TRY(configure());
+        }
         // Without lazy patching, CUPTI gives no records.
         CUpti_SassMetricsEnable_Params enable{.structSize =
                                                   CUpti_SassMetricsEnable_Params_STRUCT_SIZE,
                                               .ctx = m_context,
                                               .enableLazyPatching = 1};
-        auto enabled = RAFTER_CUPTI(cuptiSassMetricsEnable)(&enable);
-        if (!enabled) {
-            unconfigure();
-        }
-        return enabled;
+        return RAFTER_CUPTI(cuptiSassMetricsEnable)(&enable);
     }
 
     Result<std::vector<CodeSample>> stop() override {
@@ -48,11 +59,12 @@ public:
         CUpti_SassMetricsDisable_Params disable{
             .structSize = CUpti_SassMetricsDisable_Params_STRUCT_SIZE, .ctx = m_context};
         RAFTER_CUPTI(cuptiSassMetricsDisable).raw(&disable);
-        unconfigure();
         return counts;
     }
 
 private:
+    /// Once for each GPU, and for good: CUPTI refuses a second configuration, even after the first
+    /// is unset.
     Result<void> configure() {
         const auto chip = CuptiChip::nameOfDevice(m_device);
         RAFTER_TRY(chip);
@@ -74,12 +86,6 @@ private:
                                                  .pConfigs = configs.data(),
                                                  .deviceIndex = m_device};
         return RAFTER_CUPTI(cuptiSassMetricsSetConfig)(&config);
-    }
-
-    void unconfigure() const {
-        CUpti_SassMetricsUnsetConfig_Params config{
-            .structSize = CUpti_SassMetricsUnsetConfig_Params_STRUCT_SIZE, .deviceIndex = m_device};
-        RAFTER_CUPTI(cuptiSassMetricsUnsetConfig).raw(&config);
     }
 
     Result<std::vector<CodeSample>> read() {
@@ -123,7 +129,7 @@ private:
 
     CUcontext m_context;
     std::uint32_t m_device;
-    std::map<std::uint64_t, CountField> m_fieldOfMetric;
+    FieldOfMetric& m_fieldOfMetric;
 };
 
 } // namespace

@@ -35,15 +35,15 @@ Result<CodeSamples> sampleAndCount(Gpu& gpu, Counters& counters, const Call& cal
     }
     const auto counter = gpu.codeCounter(call.context, call.device);
     const auto sampler = gpu.codeSampler(call.context);
-    // Counting comes first, since a kernel's first run is slowed by loading it.
-    auto all =
-        observe(counters, call, counter->start(), *counter).and_then([&](CodeSamples counts) {
-            return observe(counters, call, sampler->start(codePeriodLog2), *sampler)
-                .map([&](CodeSamples samples) {
-                    std::ranges::move(counts, std::back_inserter(samples));
-                    return samples;
-                });
-        });
+    // Sampling comes first, since it finds nothing in a kernel that has been patched.
+    auto all = observe(counters, call, sampler->start(codePeriodLog2), *sampler)
+                   .and_then([&](CodeSamples samples) {
+                       return observe(counters, call, counter->start(), *counter)
+                           .map([&](CodeSamples counts) {
+                               std::ranges::move(counts, std::back_inserter(samples));
+                               return samples;
+                           });
+                   });
     counters.discardSavedMemory();
     return all;
 }

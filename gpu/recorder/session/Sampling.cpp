@@ -81,11 +81,16 @@ void Sampling::prepareBurst(bool wait) {
     }
     m_gpu.flushRecords(false);
     std::vector<std::pair<double, double>> kernels;
+    double spanningIntervalNs = longestIntervalNs;
     if (m_bursts == 0) {
         // One long kernel of the program's start must not outweigh the rest.
+        double recentNs = 0;
         for (const double ns : m_log.ledger().recentDurationsNs()) {
             kernels.emplace_back(ns, std::min(ns, 10 * longestIntervalNs));
+            recentNs += ns;
         }
+        // Nor need a burst last much longer than all the recent work did.
+        spanningIntervalNs = std::max(1.5 * recentNs / Sampler::samplesPerBurst, firstIntervalNs);
     } else {
         for (const auto& account : m_log.ledger().accounts()) {
             if (account.device == m_device && needsSamples(account)) {
@@ -93,7 +98,9 @@ void Sampling::prepareBurst(bool wait) {
             }
         }
     }
-    m_sampler->prepare(intervalFor(std::move(kernels)), wait);
+    m_sampler->prepare(
+        std::min(intervalFor(std::move(kernels)), static_cast<std::int64_t>(spanningIntervalNs)),
+        wait);
     m_phase = Phase::Prepared;
 }
 

@@ -208,9 +208,9 @@ private slots:
             QTest::newRow(says) << QByteArray(field) << text << says;
         };
         row("command", "A=1", "Enter the command");
-        row("command", "run | tee log", "| needs a shell");
-        row("command", "run \"$HOME\"", "$ needs a shell");
-        row("command", "run 'oops", "' is not closed");
+        row("command", "run | tee log", "needs a shell");
+        row("command", "run $NO_SUCH_VARIABLE", "variable that is not set");
+        row("command", "run 'oops", "quote is not closed");
         row("environment", "A=1 B", "B is not NAME=value");
         row("folder", "/no/such", "no folder /no/such");
         row("outputPath", "/no/such/run.rafter", "Cannot save in /no/such");
@@ -287,6 +287,7 @@ private slots:
 
     void namesAMissingRecorder() {
         open(path("rafter-record"));
+        chooseCommand("run");
         click("record");
         QTRY_VERIFY(status().startsWith("Cannot start " + path("rafter-record")));
         QVERIFY(widget<QPushButton>("record").isVisible());
