@@ -9,19 +9,19 @@ namespace rafter {
 namespace {
 
 /// The launches of one variant, which share all their metrics.
-struct Cell {
+struct AggregateCell {
     std::uint32_t entry = 0;
     double launches = 0;
     double durationNs = 0; ///< Missing if any of them lacks one.
 };
 
-[[gnu::always_inline]] inline Cell cellOf(const Profile& profile, std::uint32_t entry) {
+[[gnu::always_inline]] inline AggregateCell cellOf(const Profile& profile, std::uint32_t entry) {
     return {entry, static_cast<double>(profile.launchCount(entry).value_or(1)),
             profile.launches.durationNs[entry]};
 }
 
-std::vector<Cell> cellsOf(const Run& run, Entries entries) {
-    std::vector<Cell> cells;
+std::vector<AggregateCell> cellsOf(const Run& run, Entries entries) {
+    std::vector<AggregateCell> cells;
     Numbering variants;
     for (const auto entry : entries) {
         const auto current = variants.number(run.variant(entry));
@@ -52,7 +52,7 @@ class Combination {
 public:
     explicit Combination(const Aggregation& rule) : m_rule(rule) {}
 
-    void add(const Cell& cell, const MetricValues& metrics, double value) {
+    void add(const AggregateCell& cell, const MetricValues& metrics, double value) {
         const double over = m_rule.over ? metrics.raw(*m_rule.over) * cell.launches : missing;
         if (m_rule.kind == Ratio && std::isfinite(over + metrics.raw(*m_rule.numerator))) {
             m_byRule.sum += metrics.raw(*m_rule.numerator) * cell.launches;
@@ -85,7 +85,7 @@ private:
 };
 
 template <typename ValueOf>
-double combine(const Run& run, std::span<const Cell> cells, const Aggregation& rule,
+double combine(const Run& run, std::span<const AggregateCell> cells, const Aggregation& rule,
                const ValueOf& valueOf) {
     if (cells.size() == 1) {
         return valueOf(cells[0].entry) *
@@ -98,7 +98,8 @@ double combine(const Run& run, std::span<const Cell> cells, const Aggregation& r
     return combination.result();
 }
 
-double combineMetric(const Run& run, std::span<const Cell> cells, const MetricInfo& entry) {
+double combineMetric(const Run& run, std::span<const AggregateCell> cells,
+                     const MetricInfo& entry) {
     if (!run.has(entry.metric)) {
         return missing;
     }
@@ -107,7 +108,7 @@ double combineMetric(const Run& run, std::span<const Cell> cells, const MetricIn
 }
 
 /// Cell by cell rather than metric by metric, since the metrics of a cell lie together in memory.
-MetricValues combineAllMetrics(const Run& run, std::span<const Cell> cells) {
+MetricValues combineAllMetrics(const Run& run, std::span<const AggregateCell> cells) {
     std::vector<std::pair<Metric, Combination>> combinations;
     for (const auto& entry : catalogue()) {
         if (run.has(entry.metric)) {
@@ -150,7 +151,7 @@ Aggregation ruleForCounter(std::string_view name) {
     return isCount ? Aggregation::sum() : Aggregation{};
 }
 
-std::optional<double> combineCounter(const Run& run, std::span<const Cell> cells,
+std::optional<double> combineCounter(const Run& run, std::span<const AggregateCell> cells,
                                      std::uint32_t column) {
     const auto& profile = run.profile();
     const auto valueOf = [&](std::uint32_t entry) {

@@ -7,7 +7,7 @@ namespace {
 
 using text::trimmed;
 
-struct Target {
+struct ParsedTarget {
     Quantity quantity;
     std::string relation;
     double value = 0;
@@ -18,7 +18,7 @@ struct Target {
     }
 };
 
-Result<Target> readTarget(const Run& run, const std::string& text) {
+Result<ParsedTarget> readTarget(const Run& run, const std::string& text) {
     const auto unreadable = fail("cannot read the target \"" + text + '"',
                                  "Write a metric, one of >= <= > < ==, and a value in the metric's "
                                  "unit: 'dram_pct>=70' or 'mean_ns<20us'.");
@@ -39,7 +39,7 @@ Result<Target> readTarget(const Run& run, const std::string& text) {
     if (!value) {
         return unreadable;
     }
-    return Target{*quantity, relation == "=" ? "==" : relation, *value};
+    return ParsedTarget{*quantity, relation == "=" ? "==" : relation, *value};
 }
 
 } // namespace

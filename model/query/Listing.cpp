@@ -1,5 +1,7 @@
 #include "model/query/Listing.h"
 
+#include <algorithm>
+
 namespace rafter {
 
 std::vector<GroupBy> possibleGroupings(const Query& query) {
@@ -39,6 +41,12 @@ Result<ListingPtr> makeListing(const Query& query) {
     }
     listing->entries = std::move(*entries);
     listing->overview = overviewOf(*query.run, listing->entries, query.filter);
+    listing->hasEstimates =
+        query.run->hasCounters() && std::ranges::any_of(listing->entries, [&](std::uint32_t entry) {
+            const auto& metrics = query.run->metrics(entry);
+            return metrics.isEstimate(Metric::TensorActivePct) ||
+                   metrics.isEstimate(Metric::OccupancyPct);
+        });
     if (const Filter ofRank{.rank = query.filter.rank};
         query.filter != ofRank && !query.run->stepIndex().names.empty()) {
         // A step that has lost some of its launches would seem to end early.

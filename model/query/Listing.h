@@ -40,7 +40,8 @@ struct Listing {
     Query query;
     std::vector<std::uint32_t> entries; ///< Of `query.run`.
     Overview overview;
-    std::shared_ptr<const Grouping> grouping;     ///< Null when comparing.
+    bool hasEstimates = false;                ///< In the overview's tensor activity or occupancy.
+    std::shared_ptr<const Grouping> grouping; ///< Null when comparing.
     std::shared_ptr<const Comparison> comparison; ///< Null unless comparing.
     std::shared_ptr<const Trend> trend;           ///< Null without a series.
 };

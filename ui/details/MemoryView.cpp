@@ -17,23 +17,23 @@
 namespace rafter {
 namespace {
 
-struct Figure {
+struct MemoryFigure {
     const char* label;
     Metric metric;
 };
 
-struct Level {
+struct MemoryStage {
     const char* name;
     Metric busyPct;
-    Figure figure;
+    MemoryFigure figure;
 };
 
 struct Link {
-    Figure towardsSm;
-    Figure towardsDram;
+    MemoryFigure towardsSm;
+    MemoryFigure towardsDram;
 };
 
-constexpr std::array<Level, 4> levels{{
+constexpr std::array<MemoryStage, 4> levels{{
     {"SM", Metric::ComputePct, {"Shared memory", Metric::SharedBytes}},
     {"L1", Metric::L1ElapsedPct, {"Hit rate", Metric::L1HitPct}},
     {"L2", Metric::L2Pct, {"Hit rate", Metric::L2HitPct}},
@@ -107,7 +107,7 @@ private:
                          Qt::AlignCenter | Qt::TextSingleLine, text);
     }
 
-    void paintLevel(QPainter& painter, const QRectF& box, const Level& level) const {
+    void paintLevel(QPainter& painter, const QRectF& box, const MemoryStage& level) const {
         const double line = fontMetrics().height();
         painter.setPen(colours().border);
         painter.setBrush(colours().window);
@@ -129,7 +129,7 @@ private:
     }
 
     /// `direction` is -1 towards the SM, with the text above the arrow, and 1 towards DRAM.
-    void paintFlow(QPainter& painter, const QRectF& gap, double y, const Figure& figure,
+    void paintFlow(QPainter& painter, const QRectF& gap, double y, const MemoryFigure& figure,
                    int direction) const {
         const double line = fontMetrics().height();
         const bool flows = m_values.back()[figure.metric].value_or(0) > 0;

@@ -70,9 +70,10 @@ std::vector<Headline> comparisonFigures(const Comparison& comparison) {
 std::vector<Headline> runFigures(const Listing& listing) {
     const auto& overview = listing.overview;
     std::vector<Headline> figures;
-    const auto add = [&](std::optional<double> value, Unit unit, const QString& caption) {
+    const auto add = [&](std::optional<double> value, Unit unit, const QString& caption,
+                         bool isEstimate = false) {
         if (value) {
-            figures.push_back({quantityText(value, unit), caption});
+            figures.push_back({(isEstimate ? "≈ " : "") + quantityText(value, unit), caption});
         }
     };
     const auto wholeNs = listing.query.run->durationNs();
@@ -87,8 +88,8 @@ std::vector<Headline> runFigures(const Listing& listing) {
     add(overview.launches, Unit::Count, overview.launches == 1U ? "launch" : "launches");
     add(overview.kernels, Unit::Count, overview.kernels == 1 ? "kernel" : "kernels");
     add(overview.joinedPct, Unit::Percent, "has counters");
-    add(overview.tensorActivePct, Unit::Percent, "tensor active");
-    add(overview.occupancyPct, Unit::Percent, "occupancy");
+    add(overview.tensorActivePct, Unit::Percent, "tensor active", listing.hasEstimates);
+    add(overview.occupancyPct, Unit::Percent, "occupancy", listing.hasEstimates);
     if (overview.matmulNs > 0.0) {
         add(known(100 * *overview.matmulNs / overview.durationNs.value_or(missing)), Unit::Percent,
             "matmul");

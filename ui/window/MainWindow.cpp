@@ -214,7 +214,9 @@ void MainWindow::rememberFiles() {
 
     // Another window may have added to the list.
     auto recent = readSettings(QSettings()).recentFiles;
-    for (const auto& source : m_loader->runs()->sources()) {
+    const auto& runs = *m_loader->runs();
+    for (const auto index : {runs.baselineIndex(), runs.currentIndex()}) {
+        const auto& source = runs.all()[index].source;
         const QFileInfo file(fromPath(source.path));
         if (source.canReload() && file.absolutePath() != samplesFolder()) {
             recent.removeAll(file.absoluteFilePath());

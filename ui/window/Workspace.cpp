@@ -208,6 +208,7 @@ void Workspace::connectCharts() {
         const auto& listing = m_state->listing();
         const auto by = m_state->query().by;
         // A run that lacks the remembered chart opens with another, which is not the user's choice.
+
         const QScopedValueRollback remembered(m_layout.chart);
         const auto& query = listing ? listing->query : m_state->query();
         m_chartOrigin.pairs = query.pairs;
@@ -216,7 +217,14 @@ void Workspace::connectCharts() {
                              : ChartInput{query.run};
         input.filter = query.filter;
         input.trend = listing ? listing->trend : nullptr;
+        const bool hasTrend = input.trend != nullptr;
+        if (m_hasTrend && !hasTrend) {
+            m_charts->setCurrentChart(m_layout.chart);
+        }
         m_charts->setInput(std::move(input));
+        if (!std::exchange(m_hasTrend, hasTrend) && hasTrend) {
+            m_charts->setCurrentChart("trend");
+        }
         if (std::exchange(m_breakdown, breakdownFor(by)) != breakdownFor(by)) {
             auto options = m_charts->options();
             options.breakdown = m_breakdown;

@@ -76,6 +76,7 @@ private:
     QStringList m_files; ///< Of the runs on show. Empty if one cannot be opened again.
     QString m_stamp;
     bool m_hasKernels = true;
+    bool m_hasTrend = false;
     ChartOrigin m_chartOrigin;
     GroupBy m_breakdown = GroupBy::Category; ///< As the table's grouping implies.
 };

@@ -16,7 +16,7 @@ namespace {
 using enum Metric;
 
 /// One kernel of one run.
-struct Side {
+struct ExplainedSide {
     const Run& run;
     const ComparedKernel& kernel;
     double launches; ///< Unless both sides count them, the run's share of the work.
@@ -33,7 +33,7 @@ struct Side {
 };
 
 /// "Grid size 32 → 4,096; Waves 0.03 → 3.88" for the first of the metrics that moved.
-std::string describeMoves(Side base, Side other, std::span<const Metric> metrics,
+std::string describeMoves(ExplainedSide base, ExplainedSide other, std::span<const Metric> metrics,
                           double smallestMovePct = thresholds::notableMovePct) {
     constexpr int mostMoves = 3;
     std::string text;
@@ -52,7 +52,7 @@ std::string describeMoves(Side base, Side other, std::span<const Metric> metrics
     return text;
 }
 
-bool moved(Side first, Side second, Metric metric, double byPct) {
+bool moved(ExplainedSide first, ExplainedSide second, Metric metric, double byPct) {
     const double one = first.valueOf(metric);
     const double another = second.valueOf(metric);
     return 100 * std::abs(one - another) > byPct * std::max(one, another);
@@ -60,7 +60,7 @@ bool moved(Side first, Side second, Metric metric, double byPct) {
 
 /// A finding does not go away because one source lacks the counters to show it, or judges the same
 /// grid by other evidence.
-bool couldHaveGone(const std::vector<Metric>& proof, Side slow, Side fast) {
+bool couldHaveGone(const std::vector<Metric>& proof, ExplainedSide slow, ExplainedSide fast) {
     if (proof.empty()) {
         return true;
     }
@@ -75,7 +75,7 @@ bool couldHaveGone(const std::vector<Metric>& proof, Side slow, Side fast) {
 }
 
 /// The finding of the slow side that accounts for the most of its extra time.
-std::optional<Finding> findCause(Side slow, Side fast) {
+std::optional<Finding> findCause(ExplainedSide slow, ExplainedSide fast) {
     const auto remaining = diagnose(fast.run, fast.kernel.entries);
     std::optional<Finding> cause;
     double mostNs = 0;
@@ -101,7 +101,7 @@ std::optional<Finding> findCause(Side slow, Side fast) {
 }
 
 /// The work or the clock that moved with the time, and by at least half as much.
-std::string workThatAccounts(Side before, Side after, double timeRatio) {
+std::string workThatAccounts(ExplainedSide before, ExplainedSide after, double timeRatio) {
     const auto accounts = [&](Metric metric, double direction) {
         return direction * std::log(after.valueOf(metric) / before.valueOf(metric)) /
                    std::log(timeRatio) >=
@@ -128,8 +128,8 @@ std::string workThatAccounts(Side before, Side after, double timeRatio) {
 }
 
 /// The stall whose share of the launch's time moved most with it.
-std::string stallThatAccounts(Side before, Side after, double timeRatio) {
-    const auto sharePct = [](Side side, std::size_t reason) {
+std::string stallThatAccounts(ExplainedSide before, ExplainedSide after, double timeRatio) {
+    const auto sharePct = [](ExplainedSide side, std::size_t reason) {
         return 100 * side.valueOf(stallMetric(reason)) /
                totalStalls(side.kernel.summary.metrics).value_or(missing);
     };
@@ -154,10 +154,10 @@ std::string explainChange(const Run& base, const Run& other, double work, Compar
     }
     const bool faster = row.status == Status::Faster;
     const bool counted = row.base->summary.launches && row.other->summary.launches;
-    const Side before{base, *row.base,
-                      counted ? static_cast<double>(*row.base->summary.launches) : 1};
-    const Side after{other, *row.other,
-                     counted ? static_cast<double>(*row.other->summary.launches) : work};
+    const ExplainedSide before{base, *row.base,
+                               counted ? static_cast<double>(*row.base->summary.launches) : 1};
+    const ExplainedSide after{other, *row.other,
+                              counted ? static_cast<double>(*row.other->summary.launches) : work};
     if (row.base->summary.kernel != none && row.other->summary.kernel != none) {
         if (const auto cause = faster ? findCause(before, after) : findCause(after, before)) {
             row.cause = cause->id;

@@ -74,6 +74,7 @@ private slots:
                              writeRun("wed.rafter", {{"k", 8e5}})});
         auto& runs = driven.find<CellView>("Runs");
         QVERIFY(runs.isVisible());
+        QCOMPARE(driven.window.workspace()->charts()->currentChart(), "trend");
         QCOMPARE(DrivenWindow::cell(runs, "k", "tue"), "800 µs (+100.0 %)");
         QCOMPARE(DrivenWindow::cell(runs, "k", "Changed in"), "tue");
         const auto tuesday = runs.visualRect(runs.model()->index(1, 2)).center();
