@@ -63,7 +63,7 @@ QColor precisionColour(Precision precision) {
 }
 
 QColor limiterColour(Limiter limiter) {
-    constexpr std::array<QRgb, 4> colours{0x56B4E9, 0xCC79A7, 0xD55E00, 0x009E73};
+    constexpr std::array<QRgb, 4> colours{0xC4E5F8, 0xE6A3C9, 0xA84000, 0x009E73};
     return colours.at(static_cast<std::size_t>(limiter));
 }
 

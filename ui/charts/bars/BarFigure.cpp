@@ -51,18 +51,19 @@ TextColumns fitColumns(const ChartData& data, double width, const ChartStyle& st
             std::max(columns.nameWidth, textWidth(style.font, name) + row.depth * indent + 1);
     }
     const double room = width * 0.3 + std::max(width * 0.3 - columns.nameWidth, 0.0);
+    // A few long notes are cut short, so that the others keep their parts.
+    std::vector<double> widths;
     do {
         --columns.noteParts;
-        columns.noteWidth = 0;
+        widths.clear();
         for (const auto& row : rows) {
             for (const auto& note : row.notes) {
-                columns.noteWidth =
-                    std::max(columns.noteWidth,
-                             textWidth(style.smallFont, noteText(note, columns.noteParts)) + 1);
+                widths.push_back(textWidth(style.smallFont, noteText(note, columns.noteParts)) + 1);
             }
         }
-    } while (columns.noteWidth > room && columns.noteParts > 1);
-    columns.noteWidth = std::min(columns.noteWidth, room);
+        std::ranges::sort(widths);
+    } while (widths[widths.size() * 2 / 3] > room && columns.noteParts > 1);
+    columns.noteWidth = std::min(widths.back(), room);
     columns.nameWidth = std::min(columns.nameWidth, width * 0.6 - columns.noteWidth);
     return columns;
 }
@@ -322,7 +323,8 @@ private:
         axis->setLabelFormat("%g");
         // Round numbers would also widen the range, so only their step is kept.
         axis->setRange(0, (m_high - m_low) / m_magnification * 0.999);
-        axis->setTickCount(std::clamp(static_cast<int>(dataArea().width() / 40), 4, 11));
+        axis->setTickCount(
+            std::clamp(static_cast<int>(dataArea().width() / 40), m_low < 0 ? 6 : 4, 11));
         axis->applyNiceNumbers();
         axis->setTickInterval(axis->max() / (axis->tickCount() - 1));
         axis->setTickType(QValueAxis::TicksDynamic);

@@ -8,6 +8,7 @@
 #include <QBarSeries>
 #include <QBarSet>
 #include <QChartView>
+#include <QLineSeries>
 #include <QToolTip>
 
 #include <algorithm>
@@ -62,6 +63,13 @@ void Histogram::fill() {
     chart->addSeries(series);
     // Bin n is centred on n.
     const auto bins = static_cast<double>(m_bins.counts.size());
+    const double median = bins * m_bins.median.value_or(0) - 0.5;
+    if (m_bins.median) {
+        auto* line = new QLineSeries;
+        line->append({{median, 0}, {median, most}});
+        line->setPen(QPen(style.ink, 1, Qt::DashLine));
+        chart->addSeries(line);
+    }
     auto* ticks = labelAxis(style.font, style.muted);
     for (const auto& tick : m_bins.ticks) {
         addLabel(*ticks, tick,
@@ -69,11 +77,9 @@ void Histogram::fill() {
     }
     attach(*chart, ticks, Qt::AlignBottom, -0.6, bins - 0.4);
     if (m_bins.median) {
-        auto* median = labelAxis(style.font, style.muted);
-        median->setGridLineVisible(true);
-        median->setGridLinePen(QPen(style.ink, 1, Qt::DashLine));
-        addLabel(*median, tr("median"), bins * *m_bins.median - 0.5);
-        attach(*chart, median, Qt::AlignTop, -0.6, bins - 0.4);
+        auto* top = labelAxis(style.font, style.muted);
+        addLabel(*top, tr("median"), median);
+        attach(*chart, top, Qt::AlignTop, -0.6, bins - 0.4);
     }
     auto* counts = plainAxis<QValueAxis>(style.font, style.muted);
     counts->setTickCount(2);

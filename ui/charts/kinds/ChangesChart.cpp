@@ -75,7 +75,7 @@ void fillChanges(const ChartInput& input, ChartData& data) {
     const auto unit = displayUnit(Unit::Nanoseconds, endNs);
     BarPlot plot{
         .value = {axisTitle(input, "Change in kernel time", Unit::Nanoseconds, unit.symbol)},
-        .series = {QColor(0x0072B2), QColor(0xE8833A), QColor(0xC4C4C4), QColor(0x5E5E5E)}};
+        .series = {QColor(0x0072B2), QColor(0xE8833A), QColor(0xA4A4A4), QColor(0xDDD2F2)}};
     std::set<std::size_t> used;
     for (const auto& subject : subjects.list) {
         auto& row = plot.rows.emplace_back(changeRow(subject, stepRatio, endNs, unit.size));

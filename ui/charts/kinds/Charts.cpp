@@ -59,6 +59,10 @@ const Chart* findChart(std::string_view id) {
 
 const Chart* chartToOpenWith(const Chart* wanted, const ChartInput& input) {
     std::vector preferred{wanted, &breakdownChart};
+    // A job's first question is which rank, and its shapes cover little of its time.
+    if (wanted == &rooflineChart && !holds(input, Metric::FlopPerS)) {
+        preferred.insert(preferred.begin(), &ranksChart);
+    }
     std::ranges::copy(panelCharts(), std::back_inserter(preferred));
     const auto found = std::ranges::find_if(
         preferred, [&](const Chart* chart) { return chart->shownFor(input) != nullptr; });

@@ -58,7 +58,8 @@ std::span<const Chart* const> panelCharts();
 /// Null if there is no such chart.
 const Chart* findChart(std::string_view id);
 
-/// `wanted`, unless it would be empty and another chart would not.
+/// `wanted`, unless it would be empty and another chart would not. A job without counters opens on
+/// its ranks.
 const Chart* chartToOpenWith(const Chart* wanted, const ChartInput& input);
 
 } // namespace rafter
