@@ -134,6 +134,20 @@ private slots:
         QCOMPARE(rank, 2U);
     }
 
+    void followsThePalette() {
+        QVERIFY(opens(namedInput("kernels")));
+        int shade = 10;
+        for (const auto* chart : {"roofline", "stalls"}) {
+            m_panel->setCurrentChart(chart);
+            QVERIFY(settles());
+            auto palette = m_panel->palette();
+            palette.setColor(QPalette::Base, QColor(shade += 10, 0, 0));
+            m_panel->setPalette(palette);
+            QTRY_COMPARE(child<ChartView>().grab().toImage().pixelColor(2, 2),
+                         palette.color(QPalette::Base));
+        }
+    }
+
     void scrollsToTheSelection() {
         m_panel->setCurrentChart("stalls");
         QVERIFY(opens(namedInput("unet")));

@@ -134,6 +134,10 @@ void fillTrend(const ChartInput& input, ChartData& data) {
                              counted(input.trend->rows.size(), "kernel", "kernels") +
                              ": the longest, and those that changed most.");
     }
+    // The axis has room to name only some of many runs.
+    if (const auto run = input.trend->total.changedAt; run && !labels[*run].empty()) {
+        data.notes.push_back("The total changed most in " + labels[*run] + '.');
+    }
     const auto& baseline = labels[input.trend->baseline];
     data.notes.push_back("Percentages compare a line's last run with " +
                          (baseline.empty() ? "the baseline" : baseline) + '.');

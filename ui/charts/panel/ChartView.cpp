@@ -82,7 +82,7 @@ void ChartView::makeFigure() {
     surface->setMouseTracking(true);
     surface->installEventFilter(this);
     m_figure->setSelected(m_selected);
-    m_figure->arrange(size());
+    m_figure->arrange(size().expandedTo(minimumSizeHint()));
     if (m_zoom) {
         m_figure->setZoom(m_zoom);
     }
@@ -135,7 +135,7 @@ bool ChartView::event(QEvent* event) {
     }
     if (m_figure && type == QEvent::Resize) {
         const QSignalBlocker quiet(this);
-        m_figure->arrange(size());
+        m_figure->arrange(size().expandedTo(minimumSizeHint()));
     } else if (m_figure && (type == QEvent::PaletteChange || type == QEvent::FontChange)) {
         // Qt is walking over the children, of which the figure's widget is one.
         QMetaObject::invokeMethod(this, [this] { makeFigure(); }, Qt::QueuedConnection);
