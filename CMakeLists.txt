@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Rafter VERSION 0.1.0 DESCRIPTION "Find what to fix first in a GPU program" LANGUAGES C CXX)
+project(Rafter VERSION 0.2.0 DESCRIPTION "Find what to fix first in a GPU program" LANGUAGES C CXX)
 
 option(RAFTER_CUDA "Build the recorder's CUPTI library and the workloads if CUDA is found" ON)
 option(RAFTER_FUZZ "Build only the readers and their libFuzzer targets; needs Clang" OFF)
