@@ -134,6 +134,14 @@ OutputGuard InputOptions::guard(const std::vector<std::string>& profiles) const 
     return guardOf(sourcesOf(profiles));
 }
 
+Option formatOption(std::string& format) {
+    return {"--format",
+            "FORMAT",
+            "The output; by the suffix of OUT otherwise",
+            &format,
+            {"table", "csv", "json", "md"}};
+}
+
 std::string formatFor(const std::string& given, const std::string& output) {
     const auto suffix = text::lowerCase(std::filesystem::path(output).extension().string());
     return !given.empty()                                    ? given

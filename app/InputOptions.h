@@ -79,6 +79,9 @@ std::vector<std::string> groupChoices();
 /// --format if it was given, or else the one that the output's suffix names, or else "table".
 std::string formatFor(const std::string& given, const std::string& output);
 
+/// --format, for a command that prints a table.
+Option formatOption(std::string& format);
+
 /// The rows of a table without --top.
 inline constexpr std::size_t rowsForPeople = 30;
 

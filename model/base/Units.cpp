@@ -25,7 +25,7 @@ std::string fixed(double value, int decimals) {
 std::string withThousands(double value) {
     auto text = fixed(value, 0);
     for (auto at = std::ssize(text) - 3; at > (value < 0 ? 1 : 0); at -= 3) {
-        text.insert(static_cast<std::size_t>(at), ",");
+        text.insert(static_cast<std::size_t>(at), 1, ',');
     }
     return text;
 }

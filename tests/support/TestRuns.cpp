@@ -41,6 +41,10 @@ std::vector<std::uint32_t> entriesOf(const Run& run, std::string_view prefix) {
     return entries;
 }
 
+Summary summaryOf(const RunPtr& run, std::string_view prefix) {
+    return summarise(*run, entriesOf(*run, prefix));
+}
+
 Device hopper() {
     return {"NVIDIA H100 80GB HBM3", ComputeCapability{9, 0}, 132, 1.98e9, 3.35e12};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/Run.h"
+#include "model/analysis/Summary.h"
 
 #include <filesystem>
 
@@ -14,6 +15,9 @@ RunPtr namedRun(std::string_view file);
 
 /// The entries of the kernels whose short name starts with `prefix`.
 std::vector<std::uint32_t> entriesOf(const Run& run, std::string_view prefix);
+
+/// The summary of those entries.
+Summary summaryOf(const RunPtr& run, std::string_view prefix = {});
 
 /// A launch of a made-up run. Counters go by catalogue id or by ncu's name.
 struct MadeLaunch {

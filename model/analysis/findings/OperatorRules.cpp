@@ -209,7 +209,8 @@ std::optional<Finding> misaligned(const RunSuspect& suspect) {
     for (const auto& entry : suspect.entries) {
         const auto kernel = profile.launches.kernel[entry];
         const auto shape = operators.shapeOfLaunch.empty() ? none : operators.shapeOfLaunch[entry];
-        const auto size = shape == none ? std::nullopt : sizes[shape];
+        static constexpr std::optional<std::int64_t> unknown;
+        const auto& size = shape == none ? unknown : sizes[shape];
         if (!isFallback[kernel] && (!size || isTuned[kernel])) {
             continue;
         }

@@ -9,14 +9,6 @@
 using namespace rafter;
 using namespace rafter::test;
 
-namespace {
-
-Summary summaryOf(const RunPtr& run, std::string_view prefix = {}) {
-    return summarise(*run, entriesOf(*run, prefix));
-}
-
-} // namespace
-
 class BoundTest : public QObject {
     Q_OBJECT
 

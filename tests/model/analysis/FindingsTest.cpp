@@ -455,7 +455,8 @@ private slots:
 
     void gapsAndTinyKernelsAreOverhead() {
         QCOMPARE(runFindings(madeRun(spaced(100, 3000, 3000))), "launch_overhead");
-        QCOMPARE(runFindings(madeRun(spaced(100, 50'000, 1'000'000))), "launch_overhead");
+        QCOMPARE(runFindings(madeRun(spaced(100, 50'000, 150'000))), "launch_overhead");
+        QCOMPARE(runFindings(madeRun(spaced(100, 50'000, 1'000'000))), "");
         QCOMPARE(runFindings(madeRun(spaced(100, 500'000, 505'000))), "");
     }
 

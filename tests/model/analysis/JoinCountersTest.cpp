@@ -12,14 +12,6 @@
 using namespace rafter;
 using namespace rafter::test;
 
-namespace {
-
-Summary summaryOf(const RunPtr& run, std::string_view prefix = {}) {
-    return summarise(*run, entriesOf(*run, prefix));
-}
-
-} // namespace
-
 class JoinCountersTest : public QObject {
     Q_OBJECT
 

@@ -11,14 +11,6 @@
 using namespace rafter;
 using namespace rafter::test;
 
-namespace {
-
-Summary summaryOf(const RunPtr& run, std::string_view prefix = {}) {
-    return summarise(*run, entriesOf(*run, prefix));
-}
-
-} // namespace
-
 class RooflineTest : public QObject {
     Q_OBJECT
 

@@ -15,10 +15,6 @@ using namespace rafter::test;
 
 namespace {
 
-Summary summaryOf(const RunPtr& run, std::string_view prefix = {}) {
-    return summarise(*run, entriesOf(*run, prefix));
-}
-
 RunPtr randomRun(unsigned seed) {
     std::mt19937 random(seed);
     std::vector<MadeLaunch> launches(1 + random() % 300);

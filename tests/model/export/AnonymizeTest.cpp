@@ -5,6 +5,7 @@
 #include "model/analysis/findings/Finding.h"
 #include "model/export/file/ExportFile.h"
 #include "model/profile/metrics/Catalogue.h"
+#include "tests/support/Exported.h"
 #include "tests/support/TestFiles.h"
 #include "tests/support/TestRuns.h"
 
@@ -12,24 +13,6 @@
 
 using namespace rafter;
 using namespace rafter::test;
-
-namespace {
-
-bool holds(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
-}
-
-std::filesystem::path exported(const Run& run, const std::string& suffix,
-                               const Filter& filter = {}) {
-    static int count = 0;
-    auto path = scratchPath("export" + std::to_string(++count) + suffix);
-    if (const auto written = exportRun(run, selectEntries(run, filter).value(), path); !written) {
-        qFatal("%s", written.error().message().c_str());
-    }
-    return path;
-}
-
-} // namespace
 
 class AnonymizeTest : public QObject {
     Q_OBJECT

@@ -4,6 +4,7 @@
 #include "model/export/document/ReportDocument.h"
 #include "model/export/file/ExportFile.h"
 #include "model/profile/metrics/Catalogue.h"
+#include "tests/support/Exported.h"
 #include "tests/support/TestFiles.h"
 #include "tests/support/TestRuns.h"
 
@@ -11,8 +12,6 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QTest>
-
-#include <sqlite3.h>
 
 using namespace rafter;
 using namespace rafter::test;
@@ -31,40 +30,6 @@ RunPtr awkwardRun() {
     return madeRun(launches);
 }
 
-bool holds(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
-}
-
-std::filesystem::path exported(const Run& run, const std::string& suffix,
-                               const Filter& filter = {}) {
-    static int count = 0;
-    auto path = scratchPath("export" + std::to_string(++count) + suffix);
-    if (const auto written = exportRun(run, selectEntries(run, filter).value(), path); !written) {
-        qFatal("%s", written.error().message().c_str());
-    }
-    return path;
-}
-
-/// The first column, a line for each row.
-std::string query(const std::filesystem::path& path, const char* statement) {
-    sqlite3* database = nullptr;
-    sqlite3_open_v2(path.c_str(), &database, SQLITE_OPEN_READONLY, nullptr);
-    std::string lines;
-    const auto append = [](void* text, int /*columns*/, char** values, char** /*names*/) {
-        *static_cast<std::string*>(text) += std::string(values[0] ? values[0] : "NULL") + '\n';
-        return 0;
-    };
-    if (sqlite3_exec(database, statement, append, &lines, nullptr) != SQLITE_OK) {
-        lines = sqlite3_errmsg(database);
-    }
-    sqlite3_close(database);
-    return lines;
-}
-
-QJsonObject parse(const std::string& json) {
-    return QJsonDocument::fromJson(QByteArray::fromStdString(json)).object();
-}
-
 } // namespace
 
 class DocumentTest : public QObject {
@@ -73,7 +38,7 @@ class DocumentTest : public QObject {
 private slots:
     void namesStayText() {
         const auto run = awkwardRun();
-        const auto rows = parse(readFile(exported(*run, ".json")))["rows"].toArray();
+        const auto rows = parseObject(readFile(exported(*run, ".json")))["rows"].toArray();
         const auto csv = exported(*run, ".csv");
         std::string lines;
         for (std::size_t index = 0; index < awkwardNames.size(); ++index) {
@@ -82,7 +47,7 @@ private slots:
             QCOMPARE(openRun(csv)->profile().kernels.at(index).name, awkwardNames[index]);
             lines += std::string(awkwardNames[index]) + '\n';
         }
-        QCOMPARE(query(exported(*run, ".sqlite"), "SELECT name FROM kernels"), lines);
+        QCOMPARE(firstColumn(exported(*run, ".sqlite"), "SELECT name FROM kernels"), lines);
 
         const std::array comparisons{compareRuns(run, run).value()};
         for (const auto& text : {readFile(csv), toComparisonCsv(comparisons, 10)}) {

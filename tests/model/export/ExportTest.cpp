@@ -3,45 +3,14 @@
 #include "model/export/file/ExportFile.h"
 #include "model/files/AtomicFile.h"
 #include "model/profile/metrics/Catalogue.h"
+#include "tests/support/Exported.h"
 #include "tests/support/TestFiles.h"
 #include "tests/support/TestRuns.h"
 
 #include <QTest>
 
-#include <sqlite3.h>
-
 using namespace rafter;
 using namespace rafter::test;
-
-namespace {
-
-std::filesystem::path exported(const Run& run, const std::string& suffix,
-                               const Filter& filter = {}) {
-    static int count = 0;
-    auto path = scratchPath("export" + std::to_string(++count) + suffix);
-    if (const auto written = exportRun(run, selectEntries(run, filter).value(), path); !written) {
-        qFatal("%s", written.error().message().c_str());
-    }
-    return path;
-}
-
-/// The first column, a line for each row.
-std::string query(const std::filesystem::path& path, const char* statement) {
-    sqlite3* database = nullptr;
-    sqlite3_open_v2(path.c_str(), &database, SQLITE_OPEN_READONLY, nullptr);
-    std::string lines;
-    const auto append = [](void* text, int /*columns*/, char** values, char** /*names*/) {
-        *static_cast<std::string*>(text) += std::string(values[0] ? values[0] : "NULL") + '\n';
-        return 0;
-    };
-    if (sqlite3_exec(database, statement, append, &lines, nullptr) != SQLITE_OK) {
-        lines = sqlite3_errmsg(database);
-    }
-    sqlite3_close(database);
-    return lines;
-}
-
-} // namespace
 
 class ExportTest : public QObject {
     Q_OBJECT
@@ -87,18 +56,20 @@ private slots:
 
     void sqlAnswersQuestions() {
         const auto train = exported(*namedRun("transformer-train.sqlite"), ".sqlite");
-        QCOMPARE(query(train,
-                       "SELECT count(*) || ' ' || round(sum(duration_ns) / 1e6, 2) FROM "
-                       "launches JOIN ranges ON ranges.id = range_id WHERE path = 'backward'"),
+        QCOMPARE(firstColumn(
+                     train, "SELECT count(*) || ' ' || round(sum(duration_ns) / 1e6, 2) FROM "
+                            "launches JOIN ranges ON ranges.id = range_id WHERE path = 'backward'"),
                  "411 27.36\n");
         const auto before = exported(*namedRun("kernels-before.ncu-repz"), ".sqlite");
         QCOMPARE(
-            query(before, "SELECT sum(value) FROM counters WHERE name = 'gpu__time_duration.sum'"),
+            firstColumn(before,
+                        "SELECT sum(value) FROM counters WHERE name = 'gpu__time_duration.sum'"),
             "1308480.0\n");
-        QCOMPARE(query(before, "SELECT findings.id FROM findings JOIN kernels ON kernels.id = "
-                               "kernel_id WHERE short_name = 'branchy'"),
+        QCOMPARE(firstColumn(before,
+                             "SELECT findings.id FROM findings JOIN kernels ON kernels.id = "
+                             "kernel_id WHERE short_name = 'branchy'"),
                  "divergence\n");
-        QCOMPARE(query(before, "PRAGMA foreign_key_check"), "");
+        QCOMPARE(firstColumn(before, "PRAGMA foreign_key_check"), "");
     }
 
     void aFilterLeavesNoTraceOfTheRest() {
