@@ -118,6 +118,11 @@ std::vector<Column> columnsFor(const Query& query, const QStringList& ids) {
         columns.push_back(*findColumn(query, general, "config"));
     }
     for (auto id : ids) {
+        // A shape's name needs the room, and these tell of only one of its kernels.
+        if (by == GroupBy::Shape &&
+            QStringList{"limiter", "waves", "theoretical_occupancy_pct"}.contains(id)) {
+            continue;
+        }
         // A source without cycle counts has tensor activity in one form only.
         if (id == "tensor_elapsed_pct" && !canFill(query, id) &&
             !ids.contains("tensor_active_pct")) {

@@ -99,9 +99,20 @@ private slots:
         QCOMPARE(driven.cell("backward", "Time"), "27.4 ms");
         driven.click("backward");
         driven.trigger("Show Only This");
-        QVERIFY(driven.figures().contains(QRegularExpression("^27.4 ms of 45.3 ms\n(.*\n)*411 launches")));
+        QVERIFY(driven.figures().contains(
+            QRegularExpression("^27.4 ms of 45.3 ms\n(.*\n)*411 launches")));
         driven.press(Qt::Key_4, Qt::ControlModifier);
         QCOMPARE(driven.names().front(), "matmul");
+    }
+
+    void groupsByModuleAndByShapeWithMarkedEstimates() {
+        DrivenWindow driven({sample("slow-input.json.zst")});
+        driven.trigger("Module");
+        QVERIFY(driven.names().contains("Linear"));
+        driven.trigger("Shape");
+        driven.clickHeading(driven.table(), "Arithmetic rate");
+        QVERIFY(DrivenWindow::texts(driven.table(), "Arithmetic rate").front().startsWith("≈ "));
+        QCOMPARE(DrivenWindow::columnOf(driven.table(), "Limiter"), -1);
     }
 
     void dropsAnOrderWhoseColumnIsGone() {
