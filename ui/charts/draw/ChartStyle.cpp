@@ -3,6 +3,7 @@
 #include "ui/look/ChartColours.h"
 
 #include <QFontInfo>
+#include <QFontMetricsF>
 #include <QPalette>
 
 namespace rafter {

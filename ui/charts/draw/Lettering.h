@@ -4,6 +4,7 @@
 #include "ui/charts/draw/ChartStyle.h"
 
 #include <QRectF>
+#include <QSize>
 
 namespace rafter {
 

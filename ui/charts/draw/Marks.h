@@ -3,8 +3,11 @@
 #include "ui/charts/draw/ChartStyle.h"
 
 #include <QLineF>
+#include <QRectF>
 
 // The marks that a plot and its legend have in common.
+class QPainter;
+
 namespace rafter {
 
 struct Disc {
