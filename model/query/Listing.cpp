@@ -47,12 +47,7 @@ Result<ListingPtr> makeListing(const Query& query) {
             return metrics.isEstimate(Metric::TensorActivePct) ||
                    metrics.isEstimate(Metric::OccupancyPct);
         });
-    if (const Filter ofRank{.rank = query.filter.rank};
-        query.filter != ofRank && !query.run->stepIndex().names.empty()) {
-        // A step that has lost some of its launches would seem to end early.
-        const auto all = selectEntries(*query.run, ofRank).value_or(listing->entries);
-        listing->overview.steps = describeSteps(query.run->profile(), query.run->stepIndex(), all);
-    }
+
     if (!query.baseline) {
         listing->grouping =
             std::make_shared<const Grouping>(groupEntries(*query.run, listing->entries, query.by));

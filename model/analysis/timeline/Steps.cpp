@@ -12,12 +12,14 @@ namespace {
 /// One step on one GPU.
 struct StepOnGpu {
     Interval gpu;
+    Interval wall; ///< `gpu`, and the wait since the step before.
     std::uint16_t process = 0;
     std::array<std::int64_t, 3> reachedNs{noTime, noTime, noTime};
     std::array<double, 3>
         coveredNs{}; ///< By all its work, by its kernels, and by those that compute.
 
-    void cover(std::size_t level, Interval time) {
+    void cover(std::size_t level, const WorkItem& item) {
+        const Interval time{std::max(item.startNs, wall.startNs), std::min(item.endNs, wall.endNs)};
         if (time.endNs > std::max(reachedNs[level], time.startNs)) {
             coveredNs[level] +=
                 static_cast<double>(time.endNs - std::max(time.startNs, reachedNs[level]));
@@ -34,17 +36,28 @@ std::string kindOf(const std::string& name) {
     return name.starts_with("step[") ? name.substr(0, name.find(']')) : withoutDigits(name);
 }
 
-void addGpu(const Profile& profile, const StepIndex& index, const std::vector<WorkItem>& work,
-            const std::vector<bool>& isChosen, std::vector<Step>& steps) {
-    std::vector<StepOnGpu> parts(steps.size());
+std::vector<StepOnGpu> spansOf(const StepIndex& index, const std::vector<WorkItem>& work) {
+    std::vector<StepOnGpu> parts(index.names.size());
     for (const auto& item : work) {
-        if (const auto step =
-                item.isLaunch() && isChosen[item.index] ? index.ofLaunch[item.index] : none;
-            step != none) {
+        if (const auto step = item.isLaunch() ? index.ofLaunch[item.index] : none; step != none) {
             auto& gpu = parts[step].gpu;
             gpu = {gpu.hasStart() ? gpu.startNs : item.startNs, std::max(gpu.endNs, item.endNs)};
         }
     }
+    Interval before;
+    for (auto& part : parts) {
+        part.wall = part.gpu;
+        if (before.isWhole()) {
+            part.wall.startNs = std::min(part.gpu.startNs, before.endNs);
+        }
+        before = part.gpu;
+    }
+    return parts;
+}
+
+void addGpu(const Profile& profile, const StepIndex& index, const std::vector<WorkItem>& work,
+            std::vector<Step>& steps) {
+    auto parts = spansOf(index, work);
     auto current = none;
     for (const auto& item : work) {
         const auto step = item.isLaunch() ? index.ofLaunch[item.index] : current;
@@ -53,13 +66,16 @@ void addGpu(const Profile& profile, const StepIndex& index, const std::vector<Wo
         }
         auto& part = parts[current = step];
         part.process = item.isLaunch() ? profile.launches.process[item.index] : part.process;
-        const Interval time{std::max(item.startNs, part.gpu.startNs),
-                            std::min(item.endNs, part.gpu.endNs)};
+
         const std::size_t levels = item.kind == WorkItem::Kind::Kernel ? 3
                                    : item.isLaunch()                   ? 2
                                                                        : 1;
         for (std::size_t level = 0; level < levels; ++level) {
-            part.cover(level, time);
+            part.cover(level, item);
+        }
+        // A copy after a step's last kernel falls into the next step's wait.
+        if (!item.isLaunch() && step + 1 < parts.size() && parts[step + 1].gpu.isWhole()) {
+            parts[step + 1].cover(0, item);
         }
     }
     // A step that counting has slowed keeps its launches, but says nothing of how long one takes.
@@ -77,7 +93,7 @@ void addGpu(const Profile& profile, const StepIndex& index, const std::vector<Wo
             continue;
         }
         step.gpu = part.gpu;
-        step.idleNs = part.gpu.durationNs() - part.coveredNs[0];
+        step.idleNs = part.wall.durationNs() - part.coveredNs[0];
         step.exposedCommunicationNs = part.coveredNs[1] - part.coveredNs[2];
         step.wallNs =
             number == 0 ? std::nullopt
@@ -135,16 +151,19 @@ Steps describeSteps(const Profile& profile, const StepIndex& index,
     for (std::uint32_t step = 0; step < index.names.size(); ++step) {
         steps.all.push_back({index.names[step], step});
     }
-    std::vector<bool> isChosen(profile.launches.size());
+    std::vector<bool> isChosenGpu(profile.devices.size());
     for (const auto entry : entries) {
-        isChosen[entry] = true;
+        isChosenGpu[profile.launches.device[entry]] = true;
         if (const auto step = index.ofLaunch[entry]; step != none) {
             ++steps.all[step].launches;
             steps.all[step].kernelNs += known(profile.launches.durationNs[entry]).value_or(0);
         }
     }
-    for (const auto& work : workByDevice(profile)) {
-        addGpu(profile, index, work, isChosen, steps.all);
+    const auto work = workByDevice(profile);
+    for (std::size_t device = 0; device < work.size(); ++device) {
+        if (isChosenGpu[device]) {
+            addGpu(profile, index, work[device], steps.all);
+        }
     }
     std::erase_if(steps.all, [](const Step& step) { return step.launches == 0; });
     std::map<std::string, std::vector<Step*>> byKind;

@@ -37,7 +37,7 @@ struct Step {
     Interval gpu; ///< From its first kernel's start to its last one's end.
     std::uint64_t launches = 0;
     double kernelNs = 0;
-    double idleNs = 0; ///< Within `gpu`.
+    double idleNs = 0; ///< Within `gpu`, and since the end of the step before.
     double exposedCommunicationNs = 0;
     std::optional<double> wallNs; ///< From the end of the step before to its own, on the GPU.
     bool isOutlier = false;
@@ -50,7 +50,8 @@ struct Steps {
     std::optional<double> stepNs;
 };
 
-/// The steps of these launches.
+/// The steps that hold some of these launches. Counts and kernel time are those of the launches;
+/// the other times are the whole step's, on their GPUs.
 Steps describeSteps(const Profile& profile, const StepIndex& index,
                     std::span<const std::uint32_t> entries);
 

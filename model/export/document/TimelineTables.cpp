@@ -11,7 +11,7 @@ TextTable stepTable(const Steps& steps) {
          {"GPU span", true, "From its first kernel's start to its last one's end."},
          {"Launches", true},
          {"Kernel time", true},
-         {"Idle", true, "Within its GPU span."},
+         {"Idle", true, "Within its GPU span, and since the end of the step before."},
          {"Exposed communication", true, "While no other kernel runs."},
          {"Note"}}};
     for (const auto& step : steps.all) {

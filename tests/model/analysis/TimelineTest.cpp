@@ -82,6 +82,21 @@ private slots:
         QVERIFY(steps.all.at(3).isOutlier);
     }
 
+    void aStepKeepsItsTimesUnderAFilterAndCountsTheWaitBeforeIt() {
+        MadeTrace trace;
+        for (int step = 0; step < 4; ++step) {
+            trace.range("step " + std::to_string(step), 1000 * step, 900)
+                .kernel(step == 1 ? "rare" : "a", 1000 * step + 1, 1000 * step + 5, 100)
+                .kernel("b", 1000 * step + 4, 1000 * step + 105, 300);
+        }
+        const auto run = trace.run();
+        const auto steps = describeSteps(run->profile(), run->stepIndex(), entriesOf(*run, "rare"));
+        QCOMPARE(steps.all.size(), 1U);
+        QCOMPARE(steps.all[0].kernelNs, 100'000);
+        QCOMPARE(steps.all[0].idleNs, 600'000);
+        QVERIFY(isNear(steps.stepNs, 1e6));
+    }
+
     void phasesAreNoStepsUnlessChosen() {
         MadeTrace trace;
         for (int phase = 0; phase < 6; ++phase) {
