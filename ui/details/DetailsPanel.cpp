@@ -189,7 +189,7 @@ void DetailsPanel::showDetails(Prepared prepared, const std::optional<Finding>& 
     }
     if ((subjects.size() == 1 || details->pair) && last.summary.launches > 1U &&
         last.summary.durationNs) {
-        m_durations->setSpread(std::move(prepared.spread));
+        m_durations->setSpread(prepared.spread);
         tabs << m_durations;
     }
     showTabs(tabs, chosen ? m_findings : m_severalRows ? m_tabForSeveral : m_tabForOne);

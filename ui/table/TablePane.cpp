@@ -93,7 +93,8 @@ void TablePane::showSideTables() {
     int index = 0;
     for (const auto& side : tables) {
         const auto title = toQString(side.title);
-        if (++index == count() || widget(index)->objectName() != title) {
+        ++index;
+        if (index == count() || widget(index)->objectName() != title) {
             addSideTable(index, side);
         }
 
@@ -156,7 +157,7 @@ void TablePane::updateActions() {
     if (m_pairSuggested->isEnabled()) {
         QStringList lines;
         for (const auto& [before, after] : selection.rows->listing->comparison->suggestedPairs) {
-            lines << toQString(before + " → " + after);
+            lines << toQString(before) + " → " + toQString(after);
         }
         m_pairSuggested->setIconText(QString("Pair %1 Renamed").arg(lines.size()));
         m_pairSuggested->setStatusTip(plainTooltip(lines.join('\n')));

@@ -17,7 +17,7 @@ constexpr double fadedStrength = 0.22;
 constexpr double leastStrength = 0.55;
 
 QRgb mixed(QRgb colour, QRgb ground, double share) {
-    const auto weight = static_cast<int>(share * 16 + 0.5);
+    const auto weight = qRound(share * 16);
     const auto mix = [weight](int over, int under) { return under + (over - under) * weight / 16; };
     return qRgb(mix(qRed(colour), qRed(ground)), mix(qGreen(colour), qGreen(ground)),
                 mix(qBlue(colour), qBlue(ground)));

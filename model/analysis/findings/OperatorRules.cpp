@@ -272,6 +272,7 @@ std::optional<Finding> unfusedElementwise(const RunSuspect& suspect) {
     const auto& profile = run.profile();
     // Only a framework's own small operators can be fused by compiling.
     std::vector<bool> isFusable;
+    isFusable.reserve(profile.kernels.size());
     for (const auto& kernel : profile.kernels) {
         isFusable.push_back(
             (isOnePass(kernel.category) || kernel.category == Category::Reduction) &&

@@ -91,6 +91,7 @@ StepIndex repeatedRange(const Profile& profile) {
     };
     NameTable names;
     std::vector<std::uint32_t> stemOfLabel;
+    stemOfLabel.reserve(timeline.labels.size());
     for (const auto& label : timeline.labels) {
         stemOfLabel.push_back(
             label.kind <= SliceKind::Range ? names.intern(withoutDigits(label.name)) : none);

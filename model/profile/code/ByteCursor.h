@@ -32,7 +32,7 @@ public:
     T fixed() {
         T value{};
         if (const auto bytes = take(sizeof value); !bytes.empty()) {
-            std::memcpy(&value, bytes.data(), sizeof value);
+            std::memcpy(&value, bytes.data(), bytes.size());
         }
         return value;
     }

@@ -93,6 +93,6 @@ void fillBreakdown(const ChartInput& input, ChartData& data) {
 
 } // namespace
 
-extern const Chart breakdownChart("breakdown", "Breakdown", lacksForBreakdown, fillBreakdown);
+const Chart breakdownChart("breakdown", "Breakdown", lacksForBreakdown, fillBreakdown);
 
 } // namespace rafter

@@ -36,6 +36,6 @@ void fillCache(const ChartInput& input, ChartData& data) {
 
 } // namespace
 
-extern const Chart cacheChart("cache", "Cache", lacksForCache, fillCache);
+const Chart cacheChart("cache", "Cache", lacksForCache, fillCache);
 
 } // namespace rafter

@@ -107,6 +107,6 @@ void fillChanges(const ChartInput& input, ChartData& data) {
 
 } // namespace
 
-extern const Chart changesChart("changes", "Changes", lacksForChanges, fillChanges);
+const Chart changesChart("changes", "Changes", lacksForChanges, fillChanges);
 
 } // namespace rafter

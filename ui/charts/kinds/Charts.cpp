@@ -7,21 +7,6 @@
 
 namespace rafter {
 
-// Each is defined in the file of its name.
-extern const Chart rooflineChart;
-extern const Chart utilizationChart;
-extern const Chart stallsChart;
-extern const Chart occupancyChart;
-extern const Chart breakdownChart;
-extern const Chart speedOfLightChart;
-extern const Chart cacheChart;
-extern const Chart registersChart;
-extern const Chart scatterChart;
-extern const Chart changesChart;
-extern const Chart timelineChart;
-extern const Chart trendChart;
-extern const Chart ranksChart;
-
 namespace {
 
 void applyEdits(const FigureEdits& edits, ChartData& data) {

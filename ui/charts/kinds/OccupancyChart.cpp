@@ -92,6 +92,6 @@ void fillOccupancy(const ChartInput& input, ChartData& data) {
 
 } // namespace
 
-extern const Chart occupancyChart("occupancy", "Occupancy", lacksForOccupancy, fillOccupancy);
+const Chart occupancyChart("occupancy", "Occupancy", lacksForOccupancy, fillOccupancy);
 
 } // namespace rafter

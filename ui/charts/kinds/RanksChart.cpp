@@ -169,6 +169,6 @@ void fillRanks(const ChartInput& input, ChartData& data) {
 
 } // namespace
 
-extern const Chart ranksChart("ranks", "Ranks", lacksForRanks, fillRanks);
+const Chart ranksChart("ranks", "Ranks", lacksForRanks, fillRanks);
 
 } // namespace rafter

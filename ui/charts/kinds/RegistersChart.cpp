@@ -102,6 +102,6 @@ void fillRegisters(const ChartInput& input, ChartData& data) {
 
 } // namespace
 
-extern const Chart registersChart("registers", "Registers", lacksForRegisters, fillRegisters);
+const Chart registersChart("registers", "Registers", lacksForRegisters, fillRegisters);
 
 } // namespace rafter

@@ -140,16 +140,16 @@ void fillRoofline(const ChartInput& input, ChartData& data) {
         return bubble;
     };
     fillBubbles(subjects, fieldsOf(options), std::move(plot), placeAndColour, data);
-    for (auto category = categories.rbegin(); category != categories.rend(); ++category) {
-        data.legend.insert(data.legend.begin(),
-                           {LegendEntry::Mark::Dot, std::string(categoryId(*category)),
-                            categoryColour(*category)});
+    for (std::ptrdiff_t place = 0; const auto category : categories) {
+        data.legend.insert(
+            data.legend.begin() + place++,
+            {LegendEntry::Mark::Dot, std::string(categoryId(category)), categoryColour(category)});
     }
 }
 
 } // namespace
 
-extern const Chart rooflineChart("roofline", "Roofline", lacksForRoofline, fillRoofline,
-                                 standInForRoofline);
+const Chart rooflineChart("roofline", "Roofline", lacksForRoofline, fillRoofline,
+                          standInForRoofline);
 
 } // namespace rafter

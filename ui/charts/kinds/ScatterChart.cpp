@@ -83,6 +83,6 @@ void fillScatter(const ChartInput& input, ChartData& data) {
 
 } // namespace
 
-extern const Chart scatterChart("scatter", "Scatter", lacksForScatter, fillScatter);
+const Chart scatterChart("scatter", "Scatter", lacksForScatter, fillScatter);
 
 } // namespace rafter

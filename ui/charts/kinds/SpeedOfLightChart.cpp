@@ -55,7 +55,7 @@ void fillSpeedOfLight(const ChartInput& input, ChartData& data) {
 
 } // namespace
 
-extern const Chart speedOfLightChart("speed-of-light", "Speed of light", lacksForSpeedOfLight,
-                                     fillSpeedOfLight);
+const Chart speedOfLightChart("speed-of-light", "Speed of light", lacksForSpeedOfLight,
+                              fillSpeedOfLight);
 
 } // namespace rafter

@@ -30,6 +30,7 @@ bool holdsEveryReason(const Run& run) {
 void notePartialSources(const ChartInput& input, ChartData& data) {
     std::vector<std::string> counts;
     const auto runs = runsOf(input);
+    counts.reserve(runs.size());
     for (const auto* run : runs) {
         counts.push_back(holdsEveryReason(*run) || reasonsIn(*run).empty()
                              ? ""
@@ -126,6 +127,6 @@ void fillStalls(const ChartInput& input, ChartData& data) {
 
 } // namespace
 
-extern const Chart stallsChart("stalls", "Stalls", lacksForStalls, fillStalls);
+const Chart stallsChart("stalls", "Stalls", lacksForStalls, fillStalls);
 
 } // namespace rafter

@@ -86,6 +86,6 @@ void fillTimeline(const ChartInput& input, ChartData& data) {
 
 } // namespace
 
-extern const Chart timelineChart("timeline", "Timeline", lacksForTimeline, fillTimeline);
+const Chart timelineChart("timeline", "Timeline", lacksForTimeline, fillTimeline);
 
 } // namespace rafter

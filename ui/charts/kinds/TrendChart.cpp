@@ -152,6 +152,6 @@ void fillTrend(const ChartInput& input, ChartData& data) {
 
 } // namespace
 
-extern const Chart trendChart("trend", "Trend", lacksForTrend, fillTrend);
+const Chart trendChart("trend", "Trend", lacksForTrend, fillTrend);
 
 } // namespace rafter

@@ -54,7 +54,6 @@ void fillUtilization(const ChartInput& input, ChartData& data) {
 
 } // namespace
 
-extern const Chart utilizationChart("utilization", "Utilization", lacksForUtilization,
-                                    fillUtilization);
+const Chart utilizationChart("utilization", "Utilization", lacksForUtilization, fillUtilization);
 
 } // namespace rafter

@@ -34,6 +34,7 @@ std::string charsetOf(std::string_view sample) {
 std::string toUtf8(std::string_view bytes, const std::string& charset) {
     std::string text;
     const auto size = static_cast<int>(std::min<std::size_t>(bytes.size(), INT32_MAX));
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): `size` is its length.
     return icu::UnicodeString(bytes.data(), size, charset.c_str()).toUTF8String(text);
 }
 
