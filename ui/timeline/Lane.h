@@ -13,6 +13,11 @@ namespace rafter {
 struct TimelineBox {
     enum class Kind : std::uint32_t { Launch, Transfer, GraphRun, Slice, Step, Gap };
 
+    // GCC 12 cannot initialise a bit-field of a scoped enum as part of an aggregate.
+    TimelineBox() = default;
+    TimelineBox(Interval when, std::uint32_t index, Kind what, QRgb fill)
+        : time(when), item(index), kind(what), colour(fill) {}
+
     Interval time;
     std::uint32_t item : 29 = 0; ///< An index into the table of its kind.
     Kind kind : 3 = Kind::Launch;
