@@ -196,6 +196,7 @@ void onDriverCall(CUpti_CallbackId function, const CUpti_CallbackData& data) {
             *data.correlationData = 0;
             session = activeSession();
             if (session != nullptr) {
+                watchMainThread();
                 beforeCall(*session, function, data);
                 startNs = session->nowNs();
             }

@@ -9,6 +9,13 @@ namespace rafter::recorder {
 /// Null before CUDA starts, after exit() has begun, and in a forked child.
 Session* activeSession();
 
+/// Has exit() end the counting before it destroys what CUPTI has set up so far, which CUPTI does
+/// not survive. Call it whenever an instrument has been started.
+void endCountingFirstAtExit();
+
+/// On the main thread, makes the same happen before any static object is destroyed.
+void watchMainThread();
+
 /// NVTX may start long before CUDA does.
 RangeTracker& openRanges();
 

@@ -4,6 +4,7 @@
 #include "gpu/recorder/injection/QuietThread.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <condition_variable>
 
@@ -44,6 +45,13 @@ std::atomic<Session*> session = nullptr;
 Outbox* outbox = nullptr;
 Ticker* ticker = nullptr;
 
+/// On a thread of its own, since the exiting thread has lost its thread-local objects.
+void endCountingAtExit() {
+    if (auto* const ending = session.load()) {
+        quietThread([ending] { ending->endCounting(); }).join();
+    }
+}
+
 void finishAtExit() {
     if (auto* const ending = session.load()) {
         ticker->stop();
@@ -83,6 +91,7 @@ Result<void> startSession(const std::filesystem::path& folder) {
         new Session(std::move(*settings), std::move(*filter), folder, gpu, openRanges(), *outbox);
     ticker = new Ticker(*session);
     std::atexit(finishAtExit);
+    watchMainThread();
     return {};
 }
 
@@ -106,6 +115,23 @@ void attach() {
 
 Session* activeSession() {
     return session;
+}
+
+void endCountingFirstAtExit() {
+    std::atexit(endCountingAtExit);
+}
+
+void watchMainThread() {
+    struct Watch {
+        bool isMain = gettid() == getpid();
+
+        ~Watch() {
+            if (isMain) {
+                endCountingAtExit();
+            }
+        }
+    };
+    static thread_local const Watch watch;
 }
 
 RangeTracker& openRanges() {

@@ -1,5 +1,6 @@
 #include "gpu/recorder/injection/PcSampler.h"
 
+#include "gpu/recorder/injection/Hooks.h"
 #include "gpu/recorder/injection/OwnCalls.h"
 
 #include <cupti_pcsampling.h>
@@ -56,6 +57,7 @@ public:
         if (!started) {
             disable();
         }
+        endCountingFirstAtExit();
         return started;
     }
 

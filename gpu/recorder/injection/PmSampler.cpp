@@ -1,6 +1,7 @@
 #include "gpu/recorder/injection/PmSampler.h"
 
 #include "gpu/recorder/cupti/CuptiChip.h"
+#include "gpu/recorder/injection/Hooks.h"
 #include "gpu/recorder/injection/OwnCalls.h"
 #include "gpu/recorder/injection/QuietThread.h"
 
@@ -46,7 +47,7 @@ public:
 
     bool isDone() override { return m_stage == Stage::Done; }
 
-    Result<std::vector<Sample>> take() override {
+    Result<std::vector<SignalSample>> take() override {
         raise(m_isCutShort);
         m_thread.join();
         return std::move(m_result);
@@ -72,7 +73,7 @@ private:
         m_changed.wait(lock, [&] { return m_stage >= stage; });
     }
 
-    Result<std::vector<Sample>> burst(std::int64_t intervalNs) {
+    Result<std::vector<SignalSample>> burst(std::int64_t intervalNs) {
         if (!m_chip) {
             RAFTER_TRY(plan());
         }
@@ -87,6 +88,7 @@ private:
         CUpti_PmSampling_Start_Params start{.structSize = CUpti_PmSampling_Start_Params_STRUCT_SIZE,
                                             .pPmSamplingObject = m_sampler};
         RAFTER_TRY(RAFTER_CUPTI(cuptiPmSamplingStart)(&start));
+        endCountingFirstAtExit();
         m_stage = Stage::Sampling;
         m_changed.notify_all();
         m_changed.wait_for(lock, std::chrono::nanoseconds(intervalNs * samplesPerBurst),
@@ -143,7 +145,7 @@ private:
     }
 
     /// Samples beyond `samplesPerBurst` are dropped.
-    Result<std::vector<Sample>> decode() {
+    Result<std::vector<SignalSample>> decode() {
         auto names = cuptiNames(m_plan.counters);
         CUpti_PmSampling_GetCounterDataSize_Params size{
             .structSize = CUpti_PmSampling_GetCounterDataSize_Params_STRUCT_SIZE,
@@ -175,7 +177,7 @@ private:
             .counterDataImageSize = data.size()};
         RAFTER_TRY(RAFTER_CUPTI(cuptiPmSamplingGetCounterDataInfo)(&info));
 
-        std::vector<Sample> samples;
+        std::vector<SignalSample> samples;
         // The first sample's start is stale.
         for (std::size_t index = 1; index < info.numCompletedSamples; ++index) {
             CUpti_PmSampling_CounterData_GetSampleInfo_Params time{
@@ -188,8 +190,8 @@ private:
             const auto values = m_chip->evaluate(names, data, index);
             RAFTER_TRY(values);
             auto& sample =
-                samples.emplace_back(Sample{static_cast<std::int64_t>(time.startTimestamp),
-                                            static_cast<std::int64_t>(time.endTimestamp)});
+                samples.emplace_back(SignalSample{static_cast<std::int64_t>(time.startTimestamp),
+                                                  static_cast<std::int64_t>(time.endTimestamp)});
             sample.values.fill(missing);
             for (std::size_t column = 0; column < names.size(); ++column) {
                 // CUPTI 12 samples DRAM traffic only as a share of its peak.
@@ -218,7 +220,7 @@ private:
     std::atomic<Stage> m_stage = Stage::Done;
     bool m_isTriggered = false;
     bool m_isCutShort = false;
-    Result<std::vector<Sample>> m_result;
+    Result<std::vector<SignalSample>> m_result;
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "gpu/recorder/cupti/CuptiChip.h"
 #include "gpu/recorder/injection/CacheFlusher.h"
+#include "gpu/recorder/injection/Hooks.h"
 #include "gpu/recorder/injection/KernelArguments.h"
 #include "gpu/recorder/injection/OwnCalls.h"
 
@@ -82,7 +83,11 @@ public:
         CUpti_RangeProfiler_Start_Params start{.structSize =
                                                    CUpti_RangeProfiler_Start_Params_STRUCT_SIZE,
                                                .pRangeProfilerObject = m_profiler};
-        return RAFTER_CUPTI(cuptiRangeProfilerStart)(&start);
+        auto started = RAFTER_CUPTI(cuptiRangeProfilerStart)(&start);
+        if (m_nextTurn) {
+            endCountingFirstAtExit();
+        }
+        return started;
     }
 
     Result<bool> stop() override {

@@ -101,7 +101,7 @@ public:
     virtual void discardSavedMemory() = 0;
 };
 
-struct Sample {
+struct SignalSample {
     std::int64_t startNs = 0;
     std::int64_t endNs = 0;
     SignalValues values{};
@@ -126,7 +126,7 @@ public:
     virtual bool isDone() = 0;
 
     /// Ends the burst, if need be early. The samples are in order, on the clock of the records.
-    virtual Result<std::vector<Sample>> take() = 0;
+    virtual Result<std::vector<SignalSample>> take() = 0;
 };
 
 /// How often the warps were found at one instruction, or what it did.

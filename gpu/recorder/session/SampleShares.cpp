@@ -21,13 +21,14 @@ bool isBytes(std::size_t signal) {
 }
 
 /// Bytes, or a percentage times nanoseconds.
-double amountOf(const Sample& sample, std::size_t signal) {
+double amountOf(const SignalSample& sample, std::size_t signal) {
     return sample.values[signal] * (isBytes(signal) ? 1 : lengthNs(sample));
 }
 
 /// Calls `visit` with the index of each sample that the run touches, and with their overlap in ns.
-void forEachOverlap(const std::vector<Sample>& samples, const KernelRun& run, const auto& visit) {
-    for (auto sample = std::ranges::upper_bound(samples, run.startNs, {}, &Sample::endNs);
+void forEachOverlap(const std::vector<SignalSample>& samples, const KernelRun& run,
+                    const auto& visit) {
+    for (auto sample = std::ranges::upper_bound(samples, run.startNs, {}, &SignalSample::endNs);
          sample != samples.end() && sample->startNs < run.endNs; ++sample) {
         const auto overlapNs =
             std::min(run.endNs, sample->endNs) - std::max(run.startNs, sample->startNs);
@@ -39,7 +40,7 @@ void forEachOverlap(const std::vector<Sample>& samples, const KernelRun& run, co
 
 /// A run's values for each nanosecond, in the samples that lie wholly inside it; missing if there
 /// are none.
-SignalValues innerRates(const std::vector<Sample>& samples, const KernelRun& run) {
+SignalValues innerRates(const std::vector<SignalSample>& samples, const KernelRun& run) {
     SignalValues rates{};
     double innerNs = 0;
     forEachOverlap(samples, run, [&](auto index, double overlapNs) {
@@ -59,7 +60,7 @@ SignalValues innerRates(const std::vector<Sample>& samples, const KernelRun& run
 /// How much of a sample a run would explain if it went on at its inner rate. A kernel that never
 /// touches the tensor cores thus gets none of what its neighbour does in the sample that they
 /// share.
-double claimOf(const Sample& sample, std::size_t signal, double overlapNs,
+double claimOf(const SignalSample& sample, std::size_t signal, double overlapNs,
                const SignalValues& rates) {
     const double ownRate = amountOf(sample, signal) / lengthNs(sample);
     constexpr double leastClaim = 1e-3;
@@ -89,7 +90,7 @@ Precision tensorPrecisionOf(std::string_view name) {
 
 } // namespace
 
-std::map<std::uint32_t, SampleShare> shareSamples(const std::vector<Sample>& samples,
+std::map<std::uint32_t, SampleShare> shareSamples(const std::vector<SignalSample>& samples,
                                                   const std::vector<KernelRun>& runs) {
     std::vector<double> busyNs(samples.size());
     std::vector<SignalValues> claims(samples.size());

@@ -16,7 +16,7 @@ struct SampleShare {
 
 /// Shares each sample among the kernels that ran during it, by time. Where some launches of a shape
 /// had the GPU to themselves, only those count.
-std::map<std::uint32_t, SampleShare> shareSamples(const std::vector<Sample>& samples,
+std::map<std::uint32_t, SampleShare> shareSamples(const std::vector<SignalSample>& samples,
                                                   const std::vector<KernelRun>& runs);
 
 /// The columns of SampledColumns.h. The name hints at the precision of the tensor cores' work.

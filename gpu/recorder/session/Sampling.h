@@ -63,7 +63,7 @@ private:
     bool m_hasFailed = false;
     int m_bursts = 0;
     std::int64_t m_nextLookNs = 0;
-    std::vector<Sample> m_samples;
+    std::vector<SignalSample> m_samples;
     bool m_wantsStalls = false;
     int m_stallRounds = 0;
     std::int64_t m_stallsEndNs = 0;

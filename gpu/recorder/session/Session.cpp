@@ -39,7 +39,7 @@ Session::Ticket Session::enter(const Call& call) {
         }
         ticket.sharedGate = std::shared_lock(counting.access().gate());
         if (m_steps.hasFallenBack() && call.kind != Call::Kind::Transfer && m_captures == 0 &&
-            counting.needsTurn(ticket.note)) {
+            !m_hasEndedCounting && counting.needsTurn(ticket.note)) {
             count(call, counting, ticket);
         }
     }
@@ -192,6 +192,21 @@ void Session::tick() {
     m_outbox.send();
 }
 
+void Session::endCounting() {
+    m_hasEndedCounting = true;
+    for (auto* counting : allCountings()) {
+        // A thread that is in the middle of a launch must not keep the process from ending.
+        std::unique_lock gate(counting->access().gate(), std::try_to_lock);
+        for (const auto deadline = std::chrono::steady_clock::now() + exitPatience;
+             !gate && !gate.try_lock() && std::chrono::steady_clock::now() < deadline;) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        }
+        if (gate) {
+            counting->pause();
+        }
+    }
+}
+
 void Session::finish() {
     const auto deadline = std::chrono::steady_clock::now() + exitPatience;
     m_gpu.flushRecords(false);
@@ -204,9 +219,9 @@ void Session::finish() {
     if (const std::unique_lock lock(m_steps.mutex(), std::try_to_lock); lock) {
         m_steps.finish();
     }
+    endCounting();
     for (auto* counting : allCountings()) {
         if (const std::unique_lock gate(counting->access().gate(), std::try_to_lock); gate) {
-            counting->pause();
             counting->access().close();
         }
     }

@@ -53,6 +53,9 @@ public:
 
     /// Call it several times a second, on any thread.
     void tick();
+    /// Ends counting for good, and posts what has been read. Tracing goes on.
+    void endCounting();
+
     /// Call it when the process exits.
     void finish();
 
@@ -81,6 +84,7 @@ private:
     std::vector<std::unique_ptr<Counting>> m_countings;
 
     std::atomic<int> m_captures = 0;
+    std::atomic<bool> m_hasEndedCounting = false;
 
     std::atomic<int> m_deliveriesLeft;
     std::atomic<bool> m_hasNewWork = false;

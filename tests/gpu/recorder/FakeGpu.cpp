@@ -169,10 +169,11 @@ public:
 
     bool isDone() override { return m_gpu.nowNs() >= m_startNs + samplesPerBurst * m_intervalNs; }
 
-    Result<std::vector<Sample>> take() override {
-        std::vector<Sample> samples;
+    Result<std::vector<SignalSample>> take() override {
+        std::vector<SignalSample> samples;
         for (std::int64_t index = 0; index < samplesPerBurst && m_startNs != noTime; ++index) {
-            Sample sample{m_startNs + index * m_intervalNs, m_startNs + (index + 1) * m_intervalNs};
+            SignalSample sample{m_startNs + index * m_intervalNs,
+                                m_startNs + (index + 1) * m_intervalNs};
             double busyNs = 0;
             for (const auto& run : m_gpu.m_runs) {
                 const auto endNs =
