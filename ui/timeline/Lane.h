@@ -14,14 +14,14 @@ struct TimelineBox {
     enum class Kind : std::uint32_t { Launch, Transfer, GraphRun, Slice, Step, Gap };
 
     // GCC 12 cannot initialise a bit-field of a scoped enum as part of an aggregate.
-    TimelineBox() = default;
-    TimelineBox(Interval when, std::uint32_t index, Kind what, QRgb fill)
+    TimelineBox(Interval when = {}, std::uint32_t index = 0, Kind what = Kind::Launch,
+                QRgb fill = 0)
         : time(when), item(index), kind(what), colour(fill) {}
 
     Interval time;
-    std::uint32_t item : 29 = 0; ///< An index into the table of its kind.
-    Kind kind : 3 = Kind::Launch;
-    QRgb colour = 0; ///< Its alpha is the share of `time` that is covered.
+    std::uint32_t item : 29; ///< An index into the table of its kind.
+    Kind kind : 3;
+    QRgb colour; ///< Its alpha is the share of `time` that is covered.
 };
 
 /// Boxes that do not overlap, with ever coarser copies of them, so that a frame costs the same

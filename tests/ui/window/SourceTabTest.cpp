@@ -132,7 +132,7 @@ private slots:
     void takesOperandsFromTheUsersDisassembler() {
         const CodeProfile build{.architecture = ComputeCapability{9, 0},
                                 .code = std::string(32, '\0'),
-                                .instructions{2}};
+                                .instructions = std::vector<Instruction>(2)};
         QVERIFY(disassemble(build).error().cause.find("nvdisasm") != std::string::npos);
         const auto install = [](const std::string& script) {
             const auto program = writeScratch("programs/nvdisasm", "#!/bin/sh\n" + script);

@@ -98,7 +98,8 @@ private slots:
     void keepsTheCoveredShareWhenItJoinsBoxes() {
         std::vector<TimelineBox> boxes;
         for (std::int64_t startNs = 0; startNs < 400'000'000; startNs += 4000) {
-            boxes.push_back({.time = {startNs, startNs + 1000}, .colour = 0xff000000});
+            boxes.emplace_back(Interval{startNs, startNs + 1000}, 0, TimelineBox::Kind::Launch,
+                               0xff000000);
         }
         const Lane lane(boxes);
         const auto coarse = lane.within({0, 400'000'000}, 400'000);
