@@ -74,6 +74,8 @@ Result<ExitCode> summariseFile(const SummaryOptions& options) {
     if (!entries) {
         return tl::unexpected(entries.error());
     }
+    // Idle time takes the longest to work out, so it starts first.
+    const auto comingActivity = std::async([&] { (*run)->activity(); });
     RunListing listing{.run = **run,
                        .entries = *entries,
                        .grouping = groupEntries(**run, *entries, *groupByFromId(options.by)),

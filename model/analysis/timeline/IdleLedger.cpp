@@ -37,15 +37,29 @@ std::uint32_t IdleLedger::culprit(std::uint32_t slice) const {
     return found;
 }
 
-/// A thread that has nothing open is waiting for the main one.
-std::uint32_t IdleLedger::culpritAt(const Track& track, std::int64_t timeNs) const {
-    for (const auto thread : {track.thread, m_marks.mainThread(track.process)}) {
-        const auto* code = m_timeline.findTrack(TrackKind::Thread, thread);
-        const auto* ranges = m_timeline.findTrack(TrackKind::Ranges, thread);
-        auto slice = code == nullptr ? none : culprit(m_timeline.innermostAt(*code, timeNs));
-        slice =
-            slice == none && ranges != nullptr ? m_timeline.innermostAt(*ranges, timeNs) : slice;
-        if (slice != none) {
+/// The tracks to ask, in order: a thread that has nothing open is waiting for the main one.
+void IdleLedger::findOpenTracks(const Track& track, Interval time) {
+    m_openTracks.clear();
+    const std::array threads{track.thread, m_marks.mainThread(track.process)};
+    for (const auto thread : std::span(threads).first(threads[0] == threads[1] ? 1 : 2)) {
+        for (const auto kind : {TrackKind::Thread, TrackKind::Ranges}) {
+            if (const auto* whole = m_timeline.findTrack(kind, thread)) {
+                auto& part = m_openTracks.emplace_back(*whole);
+                part.end = m_timeline.firstAfter(*whole, time.startNs);
+                part.begin = part.end > whole->begin ? part.end - 1 : part.end;
+                while (part.end < whole->end && m_timeline.slices.startNs[part.end] < time.endNs) {
+                    ++part.end;
+                }
+            }
+        }
+    }
+}
+
+std::uint32_t IdleLedger::culpritAt(std::int64_t timeNs) const {
+    for (const auto& track : m_openTracks) {
+        const auto innermost = m_timeline.innermostAt(track, timeNs);
+        if (const auto slice = track.holdsRanges() ? innermost : culprit(innermost);
+            slice != none) {
             return slice;
         }
     }
@@ -141,32 +155,28 @@ void IdleLedger::bookHostTime(Interval time, Reason reason, std::uint32_t call) 
         book(time, {reason.cause, reason.slice != none ? reason.slice : culprit(call)});
         return;
     }
-    const auto& track = m_timeline.trackOf(call);
-    std::vector<std::int64_t> cuts{time.startNs, time.endNs};
-    for (const auto thread : {track.thread, m_marks.mainThread(track.process)}) {
-        for (const auto kind : {TrackKind::Thread, TrackKind::Ranges}) {
-            const auto* events = m_timeline.findTrack(kind, thread);
-            if (events == nullptr) {
-                continue;
+    findOpenTracks(m_timeline.trackOf(call), time);
+    const auto& slices = m_timeline.slices;
+    m_cuts = {time.startNs, time.endNs};
+    for (const auto& track : m_openTracks) {
+        for (auto slice = m_timeline.innermostAt(track, time.startNs); slice != none;
+             slice = slices.parent[slice]) {
+            if (slices.endNs[slice] < time.endNs) {
+                m_cuts.push_back(slices.endNs[slice]);
             }
-            for (auto slice = m_timeline.innermostAt(*events, time.startNs); slice != none;
-                 slice = m_timeline.slices.parent[slice]) {
-                cuts.push_back(std::min(m_timeline.slices.endNs[slice], time.endNs));
-            }
-            for (auto slice = m_timeline.firstAfter(*events, time.startNs);
-                 slice < events->end && m_timeline.slices.startNs[slice] < time.endNs; ++slice) {
-                if (events->holdsRanges() || culprit(slice) == slice) {
-                    cuts.insert(cuts.end(), {m_timeline.slices.startNs[slice],
-                                             std::min(m_timeline.slices.endNs[slice], time.endNs)});
-                }
+        }
+        for (auto slice = m_timeline.firstAfter(track, time.startNs); slice < track.end; ++slice) {
+            if (track.holdsRanges() || culprit(slice) == slice) {
+                m_cuts.push_back(slices.startNs[slice]);
+                m_cuts.push_back(std::min(slices.endNs[slice], time.endNs));
             }
         }
     }
-    std::ranges::sort(cuts);
-    for (std::size_t cut = 1; cut < cuts.size(); ++cut) {
-        if (const Interval piece{std::max(cuts[cut - 1], time.startNs), cuts[cut]};
+    std::ranges::sort(m_cuts);
+    for (std::size_t cut = 1; cut < m_cuts.size(); ++cut) {
+        if (const Interval piece{std::max(m_cuts[cut - 1], time.startNs), m_cuts[cut]};
             shownNs(piece) > 0) {
-            book(piece, {reason.cause, culpritAt(track, piece.middleNs())});
+            book(piece, {reason.cause, culpritAt(piece.middleNs())});
         }
     }
 }

@@ -30,7 +30,8 @@ private:
                      std::uint16_t process) const;
     const Transfer* hostCopy(const WorkItem& item) const;
     std::uint32_t culprit(std::uint32_t slice) const;
-    std::uint32_t culpritAt(const Track& track, std::int64_t timeNs) const;
+    void findOpenTracks(const Track& track, Interval time);
+    std::uint32_t culpritAt(std::int64_t timeNs) const;
     void bookHostTime(Interval time, Reason reason, std::uint32_t call);
     void book(Interval time, Reason reason);
     double shownNs(Interval time) const;
@@ -42,6 +43,8 @@ private:
     Numbering m_blamed;
     std::uint16_t m_device = 0;
     Interval m_shown;
+    std::vector<Track> m_openTracks; ///< Cut down to the time that is being booked.
+    std::vector<std::int64_t> m_cuts;
 };
 
 } // namespace rafter
