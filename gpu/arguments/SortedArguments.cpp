@@ -16,9 +16,9 @@ std::string withPlainEquals(const std::string& word, const CLI::App& parser) {
         return word;
     }
     const auto* option = parser.get_option_no_throw(word.substr(0, equals));
-    return option == nullptr
-               ? word
-               : option->get_name() + word.substr(equals) + (word.size() == equals + 1 ? endOfOptions : "");
+    return option == nullptr ? word
+                             : option->get_name() + word.substr(equals) +
+                                   (word.size() == equals + 1 ? endOfOptions : "");
 }
 
 } // namespace
@@ -32,19 +32,20 @@ Result<SortedArguments> sortArguments(std::span<const std::string> arguments,
     for (const auto& known : syntax) {
         const bool takesValue = known.kind == OptionSyntax::Kind::Value;
         auto* option = takesValue ? parser.add_option(known.names) : parser.add_flag(known.names);
-        option->trigger_on_parse()->each([&sorted, &known, option, takesValue](const std::string& value) {
-            sorted.options.push_back({option->get_name(), takesValue ? value : ""});
-            if (takesValue && (value.empty() || value == endOfOptions)) {
-                throw CLI::ArgumentMismatch(option->get_name());
-            }
-            if (known.kind == OptionSyntax::Kind::Final) {
-                throw CLI::Success();
-            }
-        });
+        option->trigger_on_parse()->each(
+            [&sorted, &known, option, takesValue](const std::string& value) {
+                sorted.options.push_back({option->get_name(), takesValue ? value : ""});
+                if (takesValue && (value.empty() || value == endOfOptions)) {
+                    throw CLI::ArgumentMismatch(option->get_name());
+                }
+                if (known.kind == OptionSyntax::Kind::Final) {
+                    throw CLI::Success();
+                }
+            });
     }
-    std::vector<std::string> reversed;
-    for (auto word = arguments.rbegin(); word != arguments.rend(); ++word) {
-        reversed.push_back(withPlainEquals(*word, parser));
+    std::vector<std::string> reversed(arguments.rbegin(), arguments.rend());
+    for (auto& word : reversed) {
+        word = withPlainEquals(word, parser);
     }
     try {
         parser.parse(reversed);
@@ -64,7 +65,8 @@ Result<SortedArguments> sortArguments(std::span<const std::string> arguments,
     if (!marked && rest.front().starts_with('-')) {
         sorted.unknownOption = rest.front().substr(0, rest.front().find('='));
     } else {
-        sorted.command.assign(arguments.end() - std::ssize(rest) + (marked ? 1 : 0), arguments.end());
+        sorted.command.assign(arguments.end() - std::ssize(rest) + (marked ? 1 : 0),
+                              arguments.end());
     }
     return sorted;
 }

@@ -37,7 +37,7 @@ Result<void> setNumber(int& target, const SizeOption& option, const std::string&
     return {};
 }
 
-Result<void> setVariant(Options& options, const std::string& text) {
+Result<void> setVariant(WorkloadOptions& options, const std::string& text) {
     const auto variants = options.workload->variants;
     const auto found = std::ranges::find(variants, text);
     if (found == variants.end()) {
@@ -50,7 +50,7 @@ Result<void> setVariant(Options& options, const std::string& text) {
 }
 
 /// `name` is one that the workload takes, without dashes.
-Result<void> setOption(Options& options, const std::string& name, const std::string& text) {
+Result<void> setOption(WorkloadOptions& options, const std::string& name, const std::string& text) {
     if (const auto* size = findSize(*options.workload, name)) {
         return setNumber(options.sizes[size->name], *size, text);
     }
@@ -66,8 +66,8 @@ std::vector<OptionSyntax> syntaxOf(const WorkloadInfo& workload) {
     return syntax;
 }
 
-Options defaultsOf(const WorkloadInfo& workload) {
-    Options options{.workload = &workload};
+WorkloadOptions defaultsOf(const WorkloadInfo& workload) {
+    WorkloadOptions options{.workload = &workload};
     if (!workload.variants.empty()) {
         options.variant = workload.variants.front();
     }
@@ -79,7 +79,7 @@ Options defaultsOf(const WorkloadInfo& workload) {
 
 } // namespace
 
-Result<Options> parseOptions(std::span<const std::string> arguments) {
+Result<WorkloadOptions> parseOptions(std::span<const std::string> arguments) {
     const auto* workload = arguments.empty() ? nullptr : findWorkload(arguments.front());
     if (!workload) {
         return fail(arguments.empty() ? "no workload was named"

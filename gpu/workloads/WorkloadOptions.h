@@ -10,7 +10,7 @@
 namespace rafter::workloads {
 
 /// One workload with every option settled and within its limits.
-struct Options {
+struct WorkloadOptions {
     const WorkloadInfo* workload = nullptr;
     std::string_view variant; ///< Empty if the workload has none.
     std::map<std::string_view, int> sizes;
@@ -21,7 +21,7 @@ struct Options {
 };
 
 /// Reads `NAME [--variant V] [--SIZE VALUE]... [--steps N]`. `--option=value` is taken too.
-Result<Options> parseOptions(std::span<const std::string> arguments);
+Result<WorkloadOptions> parseOptions(std::span<const std::string> arguments);
 
 /// Every workload with its variants and sizes, for a terminal.
 std::string describeWorkloads();

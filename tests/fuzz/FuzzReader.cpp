@@ -8,7 +8,7 @@
 
 namespace rafter::test {
 
-int fuzzReader(const Importer& importer, const std::uint8_t* data, std::size_t size) {
+int fuzzReader(const FuzzedReader& importer, const std::uint8_t* data, std::size_t size) {
     constexpr int discardInput = -1;
     const std::string_view bytes(reinterpret_cast<const char*>(data), size);
     if (isCompressed(bytes)) {

@@ -20,7 +20,7 @@ int fuzzText(const std::uint8_t* data, std::size_t size) {
         }
         return false;
     };
-    return fuzzReader({"text", recognises, text::read}, data, size);
+    return fuzzReader({recognises, text::read}, data, size);
 }
 
 } // namespace rafter::test

@@ -3,5 +3,5 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace rafter;
-    return test::fuzzReader({"ncu-report", ncu_report::recognises, ncu_report::read}, data, size);
+    return test::fuzzReader({ncu_report::recognises, ncu_report::read}, data, size);
 }

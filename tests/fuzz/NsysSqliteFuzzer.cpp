@@ -3,6 +3,5 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace rafter;
-    return test::fuzzReader({"nsys-sqlite", nsys_sqlite::recognises, nsys_sqlite::read}, data,
-                            size);
+    return test::fuzzReader({nsys_sqlite::recognises, nsys_sqlite::read}, data, size);
 }

@@ -58,5 +58,5 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    return test::fuzzReader({"rafter", rafter_file::recognises, rafter_file::read}, data, size);
+    return test::fuzzReader({rafter_file::recognises, rafter_file::read}, data, size);
 }

@@ -3,6 +3,5 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace rafter;
-    return test::fuzzReader({"torch-trace", torch_trace::recognises, torch_trace::read}, data,
-                            size);
+    return test::fuzzReader({torch_trace::recognises, torch_trace::read}, data, size);
 }

@@ -250,7 +250,7 @@ std::array<double, 4> Merger::coverage() const {
         const auto& group = m_groups[id];
         const double ns = group.timedNs + static_cast<double>(group.untimedLaunches) *
                                               known(settle(id).durationNs).value_or(0);
-        shares[static_cast<std::size_t>(countedGroup(group).extent)] += ns;
+        shares[static_cast<std::size_t>(countedGroup(id).extent)] += ns;
         totalNs += ns;
     }
     for (double& share : shares) {
@@ -280,13 +280,14 @@ void Merger::borrowDurations(std::vector<records::Group>& settled) {
     }
 }
 
-const Merger::Group& Merger::countedGroup(const Group& group) const {
+const Merger::Group& Merger::countedGroup(std::uint32_t id) const {
+    const auto& group = m_groups[id];
     return group.counterRow == none && group.standIn != none ? m_groups[group.standIn] : group;
 }
 
 records::Group Merger::settle(std::uint32_t id) const {
     const auto& own = m_groups[id];
-    const auto& counted = countedGroup(own);
+    const auto& counted = countedGroup(id);
     const double undisturbedNs = median(own.durationsNs);
     return {id, counted.counterRow,
             std::isnan(undisturbedNs) ? counted.counterDurationNs : undisturbedNs};

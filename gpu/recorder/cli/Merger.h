@@ -57,7 +57,7 @@ private:
     void writeNewRows();
     /// For groups with no time at all, takes that of another configuration of the kernel.
     void borrowDurations(std::vector<records::Group>& settled);
-    const Group& countedGroup(const Group& group) const;
+    const Group& countedGroup(std::uint32_t id) const;
     records::Group settle(std::uint32_t id) const;
     std::int64_t sinceOrigin(std::int64_t timeNs) const;
 

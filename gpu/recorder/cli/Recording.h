@@ -2,10 +2,10 @@
 
 #include "gpu/recorder/cli/Inbox.h"
 #include "gpu/recorder/cli/Merger.h"
-#include "model/files/AtomicFile.h"
 #include "gpu/recorder/cli/Program.h"
 #include "gpu/recorder/cli/ProgressLine.h"
 #include "gpu/recorder/cli/RecorderMain.h"
+#include "model/files/AtomicFile.h"
 
 #include <set>
 

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <charconv>
 #include <fstream>
 #include <sstream>
 
@@ -118,7 +119,9 @@ private:
                takeFrames(m_splitter, bytes, [this](Frame frame, std::string_view payload) {
                    m_hasAnswered = true;
                    if (frame == Frame::Exit) {
-                       m_exitCode = std::atoi(std::string(payload).c_str());
+                       int code = -1;
+                       std::from_chars(payload.begin(), payload.end(), code);
+                       m_exitCode = code;
                    } else {
                        m_job.take(frame, payload);
                    }

@@ -76,7 +76,7 @@ void checkSample(ResultCheck& verdict, std::string_view what, const DeviceArray<
 
 class Ceilings : public Workload {
 public:
-    explicit Ceilings(const Options& options)
+    explicit Ceilings(const WorkloadOptions& options)
         : m_iterations(options.size("iterations")), m_side(options.size("matrix")),
           m_first((static_cast<std::size_t>(options.size("array-mib")) << 20) / sizeof(float)) {
         fill_stream<<<blocksFor(m_first.size()), blockThreads>>>(1, m_first.data());
@@ -175,7 +175,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Workload> makeCeilings(const Options& options) {
+std::unique_ptr<Workload> makeCeilings(const WorkloadOptions& options) {
     requireCublas();
     return std::make_unique<Ceilings>(options);
 }

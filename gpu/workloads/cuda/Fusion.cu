@@ -62,7 +62,7 @@ namespace rafter::workloads {
 namespace {
 
 struct Sensor {
-    Sensor(const Options& options, const char* sensorName, int width)
+    Sensor(const WorkloadOptions& options, const char* sensorName, int width)
         : name(sensorName), source{randomTrajectories(width, options.size("batch"),
                                                       options.size(name + "-length"), width)},
           aligned(static_cast<std::size_t>(source.host.batch) * options.size("target-length") *
@@ -75,7 +75,7 @@ struct Sensor {
 
 class Fusion : public Workload {
 public:
-    explicit Fusion(const Options& options)
+    explicit Fusion(const WorkloadOptions& options)
         : m_tuned(options.isTuned()), m_batch(options.size("batch")),
           m_length(options.size("target-length")),
           m_sensors{Sensor(options, "vision", visionWidth),
@@ -136,7 +136,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Workload> makeFusion(const Options& options) {
+std::unique_ptr<Workload> makeFusion(const WorkloadOptions& options) {
     return std::make_unique<Fusion>(options);
 }
 

@@ -43,7 +43,7 @@ struct Shape {
 
 class Resample : public Workload {
 public:
-    explicit Resample(const Options& options) : m_tuned(options.isTuned()) {
+    explicit Resample(const WorkloadOptions& options) : m_tuned(options.isTuned()) {
         for (const std::string prefix : {"", "second-"}) {
             if (const int width = options.size(prefix + "width")) {
                 m_shapes.push_back(
@@ -86,7 +86,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Workload> makeResample(const Options& options) {
+std::unique_ptr<Workload> makeResample(const WorkloadOptions& options) {
     return std::make_unique<Resample>(options);
 }
 

@@ -124,7 +124,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Workload> makeTransformer(const Options& options) {
+std::unique_ptr<Workload> makeTransformer(const WorkloadOptions& options) {
     requireCublas();
     return std::make_unique<Transformer>(BlockShape{options.size("batch"), options.size("sequence"),
                                                     options.size("heads"),

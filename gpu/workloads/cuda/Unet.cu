@@ -195,7 +195,7 @@ struct Level {
 
 class Unet : public Workload {
 public:
-    explicit Unet(const Options& options)
+    explicit Unet(const WorkloadOptions& options)
         : m_input(randomValues(2, options.size("volume") * options.size("volume") *
                                       options.size("volume"))) {
         Convolution down{options.size("volume"), 1, options.size("channels"), 2};
@@ -240,7 +240,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Workload> makeUnet(const Options& options) {
+std::unique_ptr<Workload> makeUnet(const WorkloadOptions& options) {
     return std::make_unique<Unet>(options);
 }
 

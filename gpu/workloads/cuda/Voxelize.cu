@@ -55,7 +55,7 @@ namespace {
 
 class Voxelize : public Workload {
 public:
-    explicit Voxelize(const Options& options)
+    explicit Voxelize(const WorkloadOptions& options)
         : m_tuned(options.isTuned()), m_grid(options.size("grid")),
           m_coordinates(randomPointCloud(options.size("points"))) {}
 
@@ -96,7 +96,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Workload> makeVoxelize(const Options& options) {
+std::unique_ptr<Workload> makeVoxelize(const WorkloadOptions& options) {
     return std::make_unique<Voxelize>(options);
 }
 

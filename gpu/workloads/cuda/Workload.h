@@ -22,12 +22,12 @@ public:
     virtual std::string measureRates() { return {}; }
 };
 
-std::unique_ptr<Workload> makeResample(const Options& options);
-std::unique_ptr<Workload> makeFusion(const Options& options);
-std::unique_ptr<Workload> makeVoxelize(const Options& options);
-std::unique_ptr<Workload> makeUnet(const Options& options);
-std::unique_ptr<Workload> makeTransformer(const Options& options);
-std::unique_ptr<Workload> makeCeilings(const Options& options);
+std::unique_ptr<Workload> makeResample(const WorkloadOptions& options);
+std::unique_ptr<Workload> makeFusion(const WorkloadOptions& options);
+std::unique_ptr<Workload> makeVoxelize(const WorkloadOptions& options);
+std::unique_ptr<Workload> makeUnet(const WorkloadOptions& options);
+std::unique_ptr<Workload> makeTransformer(const WorkloadOptions& options);
+std::unique_ptr<Workload> makeCeilings(const WorkloadOptions& options);
 
 /// The two variants of a kernel are overloads on these, so that they share one name and a
 /// comparison pairs them.

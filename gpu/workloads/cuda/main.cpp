@@ -34,7 +34,7 @@ void profileSteps(Workload& workload, int steps) {
     require(cudaProfilerStop(), "stop profiling");
 }
 
-int run(const Options& options) {
+int run(const WorkloadOptions& options) {
     requireGpu();
     const auto workload = factories.at(options.workload - workloadList.data())(options);
     const double stepSeconds = secondsOnGpu([&] { workload->step(); }, warmUpRuns);

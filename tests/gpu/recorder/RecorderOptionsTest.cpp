@@ -26,13 +26,18 @@ class RecorderOptionsTest : public QObject {
 
 private slots:
     void takesEverySpellingOfAValue() {
-        for (auto arguments : {Arguments{"-c", "3"}, {"-c=3"}, {"-c3"}, {"--launch-count=3"},
-                               {"-c", "9", "--launch-count", "3"}, {"-fc", "3"}}) {
+        for (auto arguments : {Arguments{"-c", "3"},
+                               {"-c=3"},
+                               {"-c3"},
+                               {"--launch-count=3"},
+                               {"-c", "9", "--launch-count", "3"},
+                               {"-fc", "3"}}) {
             arguments.insert(arguments.end(), {"-o", "x", "true"});
             QCOMPARE(parse(arguments).value().settings.filter.count, 3U);
         }
-        QCOMPARE(parse({"-o", "x", "--kernel", "[a,b]", "true"}).value().settings.filter.kernelPattern,
-                 "[a,b]");
+        QCOMPARE(
+            parse({"-o", "x", "--kernel", "[a,b]", "true"}).value().settings.filter.kernelPattern,
+            "[a,b]");
     }
 
     void leavesTheCommandAsItIs() {

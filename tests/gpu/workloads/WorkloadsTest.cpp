@@ -16,7 +16,7 @@ using Floats = std::vector<float>;
 
 namespace {
 
-rafter::Result<Options> parse(const QString& line) {
+rafter::Result<WorkloadOptions> parse(const QString& line) {
     std::vector<std::string> arguments;
     for (const auto& word : line.split(' ', Qt::SkipEmptyParts)) {
         arguments.push_back(word.toStdString());

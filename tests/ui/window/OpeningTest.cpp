@@ -146,7 +146,8 @@ private slots:
         QCOMPARE(DrivenWindow::columnOf(driven.table(), "Bound"), -1);
         driven.trigger("Add Counters…");
         driven.answerFileDialog(sample("unet3d.ncu-repz"));
-        QVERIFY(driven.figures().contains(QRegularExpression("^4.63 ms kernel time\n(.*\n)*625 launches")));
+        QVERIFY(driven.figures().contains(
+            QRegularExpression("^4.63 ms kernel time\n(.*\n)*625 launches")));
         QVERIFY(driven.figures().contains("% has counters"));
         QVERIFY(DrivenWindow::texts(driven.table(), "Bound").value(0, "–") != "–");
     }

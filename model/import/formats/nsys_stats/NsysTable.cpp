@@ -7,7 +7,7 @@ namespace {
 
 using namespace text;
 using stats::ReportKind;
-using stats::Subject;
+using stats::RowKind;
 
 /// From "CUDA Kernel Statistics (nanoseconds)" or "... (by size in KiB):".
 Columns& withTitleUnit(Columns& columns, std::string_view title) {
@@ -84,29 +84,29 @@ NsysTable::NsysTable(TextSource& source, stats::Reports& reports, ReportKind kin
 }
 
 /// The summary of operating-system calls has the columns of the summary of CUDA calls.
-Subject NsysTable::subjectOf(const Row& row, std::string_view name) const {
-    const auto callOr = [name](Subject otherwise) {
-        return stats::isCudaCall(name) ? Subject::Call : otherwise;
+RowKind NsysTable::subjectOf(const Row& row, std::string_view name) const {
+    const auto callOr = [name](RowKind otherwise) {
+        return stats::isCudaCall(name) ? RowKind::Call : otherwise;
     };
     switch (m_kind) {
     case ReportKind::Api:
     case ReportKind::ApiTrace:
-        return callOr(Subject::Nothing);
+        return callOr(RowKind::Nothing);
     case ReportKind::TransferTimes:
     case ReportKind::TransferSizes:
-        return stats::subjectOf(name, Subject::Nothing);
+        return stats::subjectOf(name, RowKind::Nothing);
     case ReportKind::GpuOperations:
     case ReportKind::ApiAndGpuOperations: {
         const auto category = folded(row.text(m_category));
         return category == "cudaapi"
-                   ? Subject::Call
-                   : stats::subjectOf(name, holds(category, "kernel") ? Subject::Kernel
-                                                                      : Subject::Nothing);
+                   ? RowKind::Call
+                   : stats::subjectOf(name, holds(category, "kernel") ? RowKind::Kernel
+                                                                      : RowKind::Nothing);
     }
     case ReportKind::Kernels:
-        return stats::subjectOf(name, m_hasCount ? Subject::Kernel : callOr(Subject::Kernel));
+        return stats::subjectOf(name, m_hasCount ? RowKind::Kernel : callOr(RowKind::Kernel));
     default:
-        return stats::subjectOf(name, Subject::Kernel);
+        return stats::subjectOf(name, RowKind::Kernel);
     }
 }
 
@@ -135,7 +135,7 @@ void NsysTable::readRange(const Row& row) {
         total.projectedNs = row.timeNs(columns.find({"totalprojtime"}));
     }
     report().ranges.push_back(std::move(total));
-    m_rows.add(row, Subject::Nothing, name, report());
+    m_rows.add(row, RowKind::Nothing, name, report());
 }
 
 void NsysTable::read(const Row& row) {
@@ -149,7 +149,7 @@ void NsysTable::read(const Row& row) {
     const auto name = m_rows.name(row);
     if (name.empty() || isTotalLabel(name)) {
         m_source.warnSkipped(row.line(), "it names no kernel or call");
-    } else if (const auto subject = subjectOf(row, name); subject != Subject::Nothing) {
+    } else if (const auto subject = subjectOf(row, name); subject != RowKind::Nothing) {
         m_rows.add(row, subject, name, report());
     }
 }

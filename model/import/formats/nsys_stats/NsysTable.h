@@ -17,7 +17,7 @@ public:
     void read(const text::Row& row);
 
 private:
-    stats::Subject subjectOf(const text::Row& row, std::string_view name) const;
+    stats::RowKind subjectOf(const text::Row& row, std::string_view name) const;
     void readRange(const text::Row& row);
     stats::Report& report();
 

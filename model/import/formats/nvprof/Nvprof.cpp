@@ -11,7 +11,7 @@ namespace {
 
 using namespace text;
 using stats::ReportKind;
-using stats::Subject;
+using stats::RowKind;
 
 /// A trace ends each kernel's name with its correlation id: "scale(float*) [121]".
 std::string_view withoutCorrelation(std::string_view name) {
@@ -97,20 +97,20 @@ private:
         return true;
     }
 
-    Subject subjectOf(std::string_view name) const {
+    RowKind subjectOf(std::string_view name) const {
         if (m_isUnifiedMemory) {
-            return holds(name, " To ") ? Subject::Transfer : Subject::Nothing;
+            return holds(name, " To ") ? RowKind::Transfer : RowKind::Nothing;
         }
         if (m_isApiTrace || m_type == "apicalls") {
-            return stats::isCudaCall(name) ? Subject::Call : Subject::Nothing;
+            return stats::isCudaCall(name) ? RowKind::Call : RowKind::Nothing;
         }
         if (m_type.empty() && !m_isGpuTable) {
             // Before CUDA 9 the calls have a table of their own, whose title a paste may lack.
             return stats::subjectOf(name,
-                                    stats::isCudaCall(name) ? Subject::Call : Subject::Kernel);
+                                    stats::isCudaCall(name) ? RowKind::Call : RowKind::Kernel);
         }
-        return m_type.empty() || m_type == "gpuactivities" ? stats::subjectOf(name, Subject::Kernel)
-                                                           : Subject::Nothing;
+        return m_type.empty() || m_type == "gpuactivities" ? stats::subjectOf(name, RowKind::Kernel)
+                                                           : RowKind::Nothing;
     }
 
     /// The tables under "NVTX result" repeat the kernels, once for each range around them.
@@ -119,7 +119,7 @@ private:
             m_ranges = m_ranges != nullptr ? m_ranges : &m_reports.add(ReportKind::Ranges);
             m_ranges->ranges.push_back(
                 {std::string(name), m_rows->count(row), m_rows->totalNs(row)});
-        } else if (m_ranges != nullptr && subjectOf(name) == Subject::Kernel) {
+        } else if (m_ranges != nullptr && subjectOf(name) == RowKind::Kernel) {
             m_ranges->ranges.push_back({.name = m_ranges->ranges.back().name,
                                         .kernelNs = m_rows->totalNs(row),
                                         .kernelLaunches = m_rows->count(row)});
@@ -144,14 +144,14 @@ private:
         if (m_type == "range" || (m_inRanges && !m_isUnifiedMemory)) {
             m_inRanges = true;
             readRangeRow(row, name);
-        } else if (const auto subject = subjectOf(name); subject != Subject::Nothing) {
+        } else if (const auto subject = subjectOf(name); subject != RowKind::Nothing) {
             m_rows->add(row, subject, name, report(subject));
         }
     }
 
-    stats::Report& report(Subject subject) {
+    stats::Report& report(RowKind subject) {
         if (m_report == nullptr) {
-            const bool isCall = subject == Subject::Call;
+            const bool isCall = subject == RowKind::Call;
             const auto traced = isCall ? ReportKind::ApiTrace : ReportKind::GpuTrace;
             const auto summed = isCall ? ReportKind::Api : ReportKind::Kernels;
             m_report = &m_reports.add(m_rows->isTrace() ? traced : summed);

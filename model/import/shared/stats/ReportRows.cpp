@@ -8,12 +8,12 @@ namespace rafter::stats {
 
 using namespace text;
 
-Subject subjectOf(std::string_view name, Subject otherwise) {
+RowKind subjectOf(std::string_view name, RowKind otherwise) {
     if (!name.starts_with('[') || (!name.ends_with(']') && !isCutName(name))) {
         return otherwise;
     }
     const auto key = folded(name);
-    return holds(key, "memcpy") || holds(key, "memset") ? Subject::Transfer : Subject::Nothing;
+    return holds(key, "memcpy") || holds(key, "memset") ? RowKind::Transfer : RowKind::Nothing;
 }
 
 bool isCudaCall(std::string_view name) {
@@ -162,18 +162,18 @@ void ReportRows::addTransfer(const Row& row, std::string_view name, Report& repo
                                 device(row)});
 }
 
-void ReportRows::add(const Row& row, Subject subject, std::string_view name, Report& report) const {
+void ReportRows::add(const Row& row, RowKind subject, std::string_view name, Report& report) const {
     // These two are not kept, but they show which mark is the decimal one.
     for (const auto column : {m_share, m_mean}) {
         if (row.isNumber(column)) {
             row.number(column);
         }
     }
-    if (subject == Subject::Kernel) {
+    if (subject == RowKind::Kernel) {
         addKernel(row, name, report);
-    } else if (subject == Subject::Transfer) {
+    } else if (subject == RowKind::Transfer) {
         addTransfer(row, name, report);
-    } else if (subject == Subject::Call) {
+    } else if (subject == RowKind::Call) {
         const auto total = totalNs(row);
         report.calls.push_back({std::string(name), count(row), total,
                                 isTrace() ? total : row.timeNs(m_min),

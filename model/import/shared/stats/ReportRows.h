@@ -6,10 +6,10 @@
 namespace rafter::stats {
 
 /// What a row of a table is about.
-enum class Subject { Kernel, Transfer, Call, Nothing };
+enum class RowKind { Kernel, Transfer, Call, Nothing };
 
 /// Tells copies and other bracketed events from `otherwise`, the subject of the table.
-Subject subjectOf(std::string_view name, Subject otherwise);
+RowKind subjectOf(std::string_view name, RowKind otherwise);
 
 /// Whether the name is that of a CUDA runtime, driver or library function.
 bool isCudaCall(std::string_view name);
@@ -28,7 +28,7 @@ public:
     std::optional<std::uint64_t> count(const text::Row& row) const;
     std::optional<double> totalNs(const text::Row& row) const;
 
-    void add(const text::Row& row, Subject subject, std::string_view name, Report& report) const;
+    void add(const text::Row& row, RowKind subject, std::string_view name, Report& report) const;
 
     bool isTrace() const { return m_duration != none; }
 

@@ -4,6 +4,8 @@
 #include "model/import/shared/text/NumberReader.h"
 #include "model/profile/ProfileBuilder.h"
 
+#include <filesystem>
+
 namespace rafter::text {
 
 struct Line {
