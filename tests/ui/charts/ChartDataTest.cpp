@@ -306,7 +306,7 @@ private slots:
              {"dram_bytes_per_s", "tensor_elapsed_pct", "compute_pct", "memory_pct"}) {
             counters.addColumn(id);
         }
-        const auto add = [&](const std::string& name, std::vector<double> values) {
+        const auto add = [&](const std::string& name, const std::vector<double>& values) {
             builder.profile().launches.append({.kernel = builder.distinctKernel(name),
                                                .durationNs = 1e6,
                                                .counterRow = counters.addRow(values)});

@@ -75,7 +75,7 @@ Profile tenMillionSlices() {
                                          std::to_string(index)));
     }
     const auto call = host.label(SliceKind::Call, "cudaLaunchKernel");
-    std::minstd_rand random;
+    std::minstd_rand random; // NOLINT(bugprone-random-generator-seed): the same work each run.
     std::int64_t nowNs = 0;
     auto& profile = builder.profile();
     for (int launch = 0; launch < launches; ++launch) {
