@@ -48,12 +48,14 @@ Overview overviewOf(const Run& run, Entries entries, const Filter& filter) {
         overview.tensorActivePct = aggregateMetric(run, entries, Metric::TensorActivePct);
         overview.occupancyPct = aggregateMetric(run, entries, Metric::OccupancyPct);
     }
+    // Before the activity, which another thread may be working out meanwhile.
+    auto steps = describeSteps(profile, run.stepIndex(), entries);
     overview.activity = run.activityIn(filter.scope());
     overview.activityFollowsFilter =
         isWholeRun(run, entries) ||
         (filter.scope() != Scope() && !filter.picksKernels() && filter.excludeRegex.empty());
     if (run.activity()) {
-        overview.steps = describeSteps(profile, run.stepIndex(), entries);
+        overview.steps = std::move(steps);
     }
     return overview;
 }
