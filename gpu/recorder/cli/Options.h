@@ -15,7 +15,7 @@ struct Options {
     Settings settings;
     bool choseMetrics = false;
     std::vector<std::string> command;
-    std::optional<workloads::Options> workload;
+    std::optional<workloads::WorkloadOptions> workload;
     std::string host;
     /// The same request for the recorder on the host: without --host, -o and --progress.
     std::vector<std::string> hostArguments;

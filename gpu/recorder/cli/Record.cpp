@@ -69,8 +69,8 @@ Result<std::size_t> countPasses(const Options& options, const Machine& machine) 
     return planCounters(request, **chip).map([](const CounterPlan& plan) { return plan.passes; });
 }
 
-std::vector<std::string> workloadCommand(const workloads::Options& workload, const Machine& machine,
-                                         std::size_t passes) {
+std::vector<std::string> workloadCommand(const workloads::WorkloadOptions& workload,
+                                         const Machine& machine, std::size_t passes) {
     std::vector<std::string> command{machine.partsFolder / workloads::programName,
                                      std::string(workload.workload->name), "--steps",
                                      std::to_string(workload.steps + passes)};

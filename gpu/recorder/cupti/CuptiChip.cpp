@@ -76,8 +76,8 @@ Result<std::unique_ptr<CuptiChip>> CuptiChip::open(const std::string& name, Use 
             return tl::unexpected(opened.error());
         }
         std::string known;
-        for (const auto& chip : chips) {
-            known += (known.empty() ? "" : ", ") + chip;
+        for (const auto& other : chips) {
+            known += (known.empty() ? "" : ", ") + other;
         }
         return fail("this CUPTI knows no chip " + name, "It knows " + known + '.');
     }
