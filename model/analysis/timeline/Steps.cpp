@@ -165,7 +165,8 @@ Steps describeSteps(const Profile& profile, const StepIndex& index,
             addGpu(profile, index, work[device], steps.all);
         }
     }
-    std::erase_if(steps.all, [](const Step& step) { return step.launches == 0; });
+    std::erase_if(steps.all,
+                  [](const Step& step) { return step.launches == 0 && !step.gpu.isWhole(); });
     std::map<std::string, std::vector<Step*>> byKind;
     for (auto& step : steps.all) {
         byKind[kindOf(step.name)].push_back(&step);
@@ -179,6 +180,8 @@ Steps describeSteps(const Profile& profile, const StepIndex& index,
             steps.stepNs = meanWallNs(ofKind);
         }
     }
+    // Only now, so that a filter changes neither the mean nor the outliers.
+    std::erase_if(steps.all, [](const Step& step) { return step.launches == 0; });
     return steps;
 }
 
