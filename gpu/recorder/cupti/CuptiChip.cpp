@@ -12,8 +12,7 @@ namespace rafter::recorder {
 namespace {
 
 Result<void> requireCounters() {
-    return loadCupti().and_then(
-        [](std::uint32_t version) { return checkCuptiHasCounters(version, driverVersion()); });
+    return loadCupti().and_then(checkCuptiHasCounters);
 }
 
 /// Empty if CUPTI does not say.

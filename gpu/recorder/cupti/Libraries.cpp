@@ -112,6 +112,12 @@ int driverVersion() {
 }
 
 Result<std::uint32_t> loadCupti() {
+    // With no driver, CUPTI 13.2 overflows the stack in any call, even the one for its version.
+    // This function came with it.
+    if (driverVersion() == 0 && cuptiSymbol("cuptiActivityGetStructSize") != nullptr) {
+        return fail("this CUPTI cannot list counters without an NVIDIA driver",
+                    "Set RAFTER_CUPTI to the path of a libcupti of CUDA 12.6 to 13.1.");
+    }
     std::uint32_t version = 0;
     const bool found = RAFTER_CUPTI(cuptiGetVersion).raw(&version) == CUPTI_SUCCESS;
     RAFTER_TRY(checkCupti(found ? std::optional(version) : std::nullopt, driverVersion()));

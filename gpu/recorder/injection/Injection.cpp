@@ -76,7 +76,7 @@ Result<void> startSession(const std::filesystem::path& folder) {
     RAFTER_TRY(filter);
     const auto cupti = loadCupti();
     RAFTER_TRY(cupti);
-    if (const auto able = checkCuptiHasCounters(*cupti, driverVersion());
+    if (const auto able = checkCuptiHasCounters(*cupti);
         !able && settings->metrics.needsCounters()) {
         reportFailure(able.error());
     }

@@ -10,8 +10,6 @@ namespace {
 // CUPTI's API versions: small numbers up to CUDA 12, and 10000 x major + 100 x minor from 13 on.
 constexpr std::uint32_t cupti12 = 18;
 constexpr std::uint32_t cuptiWithRangeProfiler = 24;
-/// Without a driver, its host API calls itself until the stack overflows.
-constexpr std::uint32_t cuptiThatNeedsDriver = 130200;
 constexpr std::uint32_t perMajor = 10000;
 constexpr int newestMajor = 13;
 
@@ -91,11 +89,7 @@ Result<void> checkCupti(std::optional<std::uint32_t> version, int driverVersion)
     return {};
 }
 
-Result<void> checkCuptiHasCounters(std::uint32_t version, int driverVersion) {
-    if (version >= cuptiThatNeedsDriver && driverVersion == 0) {
-        return fail("this CUPTI cannot list counters without an NVIDIA driver",
-                    "Set RAFTER_CUPTI to the path of a libcupti of CUDA 12.6 to 13.1.");
-    }
+Result<void> checkCuptiHasCounters(std::uint32_t version) {
     if (version < cuptiWithRangeProfiler) {
         return fail("CUPTI is too old for counters: they need that of CUDA 12.6 or newer",
                     "Update the toolkit or the program's own CUPTI, or record with --set time.");

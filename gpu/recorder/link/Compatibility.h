@@ -21,7 +21,7 @@ Result<void> checkDriver(const DriverFacts& driver);
 Result<void> checkCupti(std::optional<std::uint32_t> version, int driverVersion);
 
 /// For a CUPTI that passes checkCupti().
-Result<void> checkCuptiHasCounters(std::uint32_t version, int driverVersion);
+Result<void> checkCuptiHasCounters(std::uint32_t version);
 
 /// What a CUPTI call's error, such as "CUPTI_ERROR_HARDWARE_BUSY", means for the user.
 Error explainCuptiError(std::string_view function, std::string_view errorName);

@@ -466,8 +466,7 @@ private slots:
         row("WSL2", checkDriver({.underWsl = true}));
         row("was not found", checkCupti(std::nullopt, 13000));
         row("too old: it comes", checkCupti(17, 13000));
-        row("too old for counters", checkCuptiHasCounters(23, 12040));
-        row("without an NVIDIA driver", checkCuptiHasCounters(130200, 0));
+        row("too old for counters", checkCuptiHasCounters(23));
         row("too new for this Rafter", checkCupti(140000, 14000));
         row("driver, which is for CUDA 12.8", checkCupti(130001, 12080));
         row("ERR_NVGPUCTRPERM", cupti("CUPTI_ERROR_INSUFFICIENT_PRIVILEGES"));
