@@ -75,7 +75,7 @@ Result<ExitCode> summariseFile(const SummaryOptions& options) {
         return tl::unexpected(entries.error());
     }
     // Idle time takes the longest to work out, so it starts first.
-    const auto comingActivity = std::async([&] { (*run)->activity(); });
+    [[maybe_unused]] const auto comingActivity = std::async([&] { (*run)->activity(); });
     RunListing listing{.run = **run,
                        .entries = *entries,
                        .grouping = groupEntries(**run, *entries, *groupByFromId(options.by)),

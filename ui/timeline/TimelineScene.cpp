@@ -153,8 +153,8 @@ private:
         std::vector<TimelineBox> boxes;
         for (std::uint32_t index = 0; index < m_scene.m_steps.size(); ++index) {
             if (const auto& step = m_scene.m_steps[index]; step.gpu.isWhole()) {
-                boxes.push_back({step.gpu, index, TimelineBox::Kind::Step,
-                                 opaque | (step.isOutlier ? outlierColour : stepColour)});
+                boxes.emplace_back(step.gpu, index, TimelineBox::Kind::Step,
+                                   opaque | (step.isOutlier ? outlierColour : stepColour));
             }
         }
         addBand({"Steps"}, std::move(boxes));
