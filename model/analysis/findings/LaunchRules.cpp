@@ -18,6 +18,12 @@ double smCount(const Suspect& suspect) {
     return suspect.device.smCount ? *suspect.device.smCount : missing;
 }
 
+/// Whether the launch takes more waves than the whole GPU would need, as in a green context.
+bool isConfined(const Suspect& suspect) {
+    const auto occupancy = computeOccupancy(suspect.config, suspect.device);
+    return occupancy && suspect[Waves] > 1.2 * occupancy->waves.value_or(missing);
+}
+
 bool hasThroughputs(const Suspect& suspect) {
     return suspect.metrics[ComputePct] && suspect.metrics[MemoryPct];
 }
@@ -160,7 +166,7 @@ std::optional<Waste> imbalance(const Suspect& suspect) {
     const double blocksPerSm = suspect[GridBlocks] / smCount(suspect);
     const double explained = std::max(rounding(blocksPerSm), rounding(suspect[Waves]));
     // A very short launch is uneven just because its blocks start one after another.
-    if (suspect.launchNs < 2 * thresholds::rampNs ||
+    if (suspect.launchNs < 2 * thresholds::rampNs || isConfined(suspect) ||
         !(blocksPerSm >= 1 && longest >= thresholds::smImbalance * explained) || atomics(suspect) ||
         suspect.kernel.category == Category::Communication) {
         return std::nullopt;

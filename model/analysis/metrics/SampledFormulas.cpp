@@ -53,7 +53,8 @@ void estimateOperations(const FormulaInput& row, MetricValues& sampled, double s
         }
         const double peak = either(row[peakMetric(precision)],
                                    peakAtClock(row.device, precision, sampled.raw(SmClockHz)));
-        const double own = busyPct > 0 ? busyPct / 100 * peak * seconds : 0;
+        const double leastPct = isTensor(precision) ? thresholds::sampledTensorPct : 0;
+        const double own = busyPct > leastPct ? busyPct / 100 * peak * seconds : 0;
         if (isTensor(precision) && std::isnan(own)) {
             return;
         }

@@ -60,6 +60,8 @@ inline constexpr double atomicImbalance = 3;
 inline constexpr double singleAtomicUnit = 32;
 /// `spills`: local sectors as a share of all sectors that the kernel loads and stores.
 inline constexpr double localTrafficPct = 10;
+/// Sampled tensor activity below this may have spilled over from the kernel before.
+inline constexpr double sampledTensorPct = 5;
 /// `no_tensor_cores`: tensor activity below this is stray instructions.
 inline constexpr double tensorActivePct = 2;
 /// `no_tensor_cores`: the speed-up assumed where operations were not counted.

@@ -308,6 +308,11 @@ private slots:
         row("few blocks that saturate DRAM", {.counters = busy(5, 88), .blocks = 100}, "");
         row("few blocks, not low occupancy",
             {.counters = busy(5, 5), .blocks = 32, .registers = 255}, "small_grid");
+        const Counters uneven{{"active_cycles", 20'000}, {"busiest_sm_cycles", 165'000}};
+        row("uneven blocks", {.counters = uneven}, "imbalance");
+        auto confined = uneven;
+        confined.emplace_back("waves", 13'200.0 / (16 * 8));
+        row("a green context of 16 SMs", {.counters = confined}, "");
         row("one block too many", {.blocks = 133, .sharedBytes = 200'000}, "tail_wave");
         row("a full last wave", {.blocks = 264, .sharedBytes = 200'000}, "");
         row("registers", {.counters = busy(20, 20), .registers = 200}, "low_occupancy");

@@ -58,6 +58,18 @@ private slots:
         QVERIFY(!flopsWith({"fadd", "fmul"}));
     }
 
+    void aTraceOfSampledTensorActivityCountsNoOperations() {
+        const auto tensorFlops = [](double busyPct) {
+            const auto run =
+                madeRun({{.counters = {{sampledColumn(Metric::CounterDurationNs), 1e5},
+                                       {sampledColumn(Metric::SmClockHz), 1.9e9},
+                                       {sampledPipeColumn(Precision::TensorFp16), busyPct}}}});
+            return summaryOf(run).metrics.raw(Metric::TensorFlops);
+        };
+        QCOMPARE(tensorFlops(2.5), 0);
+        QVERIFY(tensorFlops(50) > 0);
+    }
+
     void overridesReplaceTheRoofs() {
         const auto run = namedRun("kernels-before.ncu-repz");
         const auto point = rooflinePoint(summaryOf(run, "stream_triad").metrics,
