@@ -18,10 +18,11 @@ double smCount(const Suspect& suspect) {
     return suspect.device.smCount ? *suspect.device.smCount : missing;
 }
 
-/// Whether the launch takes more waves than the whole GPU would need, as in a green context.
+/// Whether a green context kept the launch to some SMs. In an ncu report only the waves show that.
 bool isConfined(const Suspect& suspect) {
     const auto occupancy = computeOccupancy(suspect.config, suspect.device);
-    return occupancy && suspect[Waves] > 1.2 * occupancy->waves.value_or(missing);
+    return suspect.config.smCount ||
+           (occupancy && suspect[Waves] > 1.2 * occupancy->waves.value_or(missing));
 }
 
 bool hasThroughputs(const Suspect& suspect) {

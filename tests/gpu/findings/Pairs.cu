@@ -203,7 +203,7 @@ __global__ void centre(float* output, const float* input) {
     __syncthreads();
     if (threadIdx.x == 0) {
         float sum = 0;
-        for (int index = 0; index < (fixed ? threads / 32 : threads); ++index) {
+        for (int index = 0; index < (fixed ? threads / 32 : threads); ++index) { // NOLINT
             sum += values[index];
         }
         total = sum;

@@ -308,9 +308,9 @@ private slots:
         row("few blocks that saturate DRAM", {.counters = busy(5, 88), .blocks = 100}, "");
         row("few blocks, not low occupancy",
             {.counters = busy(5, 5), .blocks = 32, .registers = 255}, "small_grid");
-        const Counters uneven{{"active_cycles", 20'000}, {"busiest_sm_cycles", 165'000}};
-        row("uneven blocks", {.counters = uneven}, "imbalance");
-        auto confined = uneven;
+        const Counters oneBusySm{{"active_cycles", 20'000}, {"busiest_sm_cycles", 165'000}};
+        row("one busy SM", {.counters = oneBusySm}, "imbalance");
+        auto confined = oneBusySm;
         confined.emplace_back("waves", 13'200.0 / (16 * 8));
         row("a green context of 16 SMs", {.counters = confined}, "");
         row("one block too many", {.blocks = 133, .sharedBytes = 200'000}, "tail_wave");
@@ -450,6 +450,10 @@ private slots:
         const auto run = madeRun(
             {{.counters = busy(90, 45, {{"dram_pct", 45}, {"threads_per_instruction", 1}})}});
         QVERIFY(isNear(fixFirst(*run, allEntries(*run)).at(0).savingNs, 50'000));
+    }
+
+    void aRecordedGreenContextIsNotUneven() {
+        QCOMPARE(runFindings(namedRun("green-context.rafter")), "");
     }
 
     void aDominantFillIsAnArtifact() {

@@ -4,6 +4,7 @@
 #include "model/analysis/Filter.h"
 #include "model/analysis/Summary.h"
 #include "model/profile/ProfileBuilder.h"
+#include "model/profile/metrics/SampledColumns.h"
 #include "tests/support/TestRuns.h"
 
 #include <QTest>
