@@ -82,6 +82,12 @@ private slots:
         QVERIFY(product.notes().empty());
     }
 
+    void readsTheLinesOfARecordedTritonKernel() {
+        const auto softmax =
+            SourceProfile::of(kernelOf(*namedRun("triton-source.rafter"), "column")).value();
+        QCOMPARE(costliest(softmax), "triton_softmax.py:6");
+    }
+
     void blamesTheLoadAndNotItsUser() {
         const auto halve =
             SourceProfile::of(kernelOf(*namedRun("everyday-before.ncu-repz"), "halve")).value();
