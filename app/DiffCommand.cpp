@@ -43,27 +43,13 @@ Result<std::vector<Comparison>> compareFiles(const DiffOptions& options) {
     }
     compare.acceptsSuggestedPairs = options.pairs.acceptsSuggested;
     compare.skipsUnknownPairs = sources.size() > 2;
-    const auto labels = distinctLabels(sources);
-    const auto base = options.input.refuseCounters().and_then(
-        [&] { return InputOptions::open(sources[0], labels[0]); });
-    if (!base) {
-        return tl::unexpected(base.error());
-    }
-    std::vector<Comparison> comparisons;
-    for (std::size_t run = 1; run < sources.size(); ++run) {
-        auto comparison =
-            InputOptions::open(sources[run], labels[run]).and_then([&](const RunPtr& other) {
-                return compareRuns(*base, other, compare);
-            });
-        if (!comparison) {
-            return tl::unexpected(comparison.error());
-        }
-        if (sources.size() > 2) {
-            shrink(*comparison);
-        }
-        comparisons.push_back(std::move(*comparison));
-    }
-    return comparisons;
+    return options.input.refuseCounters().and_then([&] {
+        return compareWithFirst(sources, compare, [&](Comparison& comparison, bool /*isLast*/) {
+            if (sources.size() > 2) {
+                shrink(comparison);
+            }
+        });
+    });
 }
 
 std::string render(std::span<const Comparison> comparisons, const DiffOptions& options) {

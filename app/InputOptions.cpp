@@ -130,6 +130,29 @@ Result<std::vector<RunPtr>> InputOptions::openAll(const std::vector<std::string>
     return runs;
 }
 
+Result<std::vector<Comparison>>
+compareWithFirst(const std::vector<RunSource>& sources, const CompareOptions& options,
+                 const std::function<void(Comparison&, bool isLast)>& settle) {
+    const auto labels = distinctLabels(sources);
+    const auto base = InputOptions::open(sources.front(), labels.front());
+    if (!base) {
+        return tl::unexpected(base.error());
+    }
+    std::vector<Comparison> comparisons;
+    for (std::size_t run = 1; run < sources.size(); ++run) {
+        auto comparison =
+            InputOptions::open(sources[run], labels[run]).and_then([&](const RunPtr& other) {
+                return compareRuns(*base, other, options);
+            });
+        if (!comparison) {
+            return tl::unexpected(comparison.error());
+        }
+        settle(*comparison, run + 1 == sources.size());
+        comparisons.push_back(std::move(*comparison));
+    }
+    return comparisons;
+}
+
 OutputGuard InputOptions::guard(const std::vector<std::string>& profiles) const {
     return guardOf(sourcesOf(profiles));
 }

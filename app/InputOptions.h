@@ -38,6 +38,12 @@ struct InputOptions {
     OutputGuard guard(const std::vector<std::string>& profiles) const;
 };
 
+/// Loads one run at a time, and compares each with the first. `settle` sees each comparison before
+/// the next run is loaded, and may shrink it.
+Result<std::vector<Comparison>>
+compareWithFirst(const std::vector<RunSource>& sources, const CompareOptions& options,
+                 const std::function<void(Comparison&, bool isLast)>& settle);
+
 /// Which launches count: --kernel, --exclude, --range, --operator, --category and --rank.
 struct FilterOptions {
     Filter filter;

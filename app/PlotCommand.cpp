@@ -263,30 +263,19 @@ Result<ChartInput> addComparison(ChartInput input, const std::vector<RunSource>&
                                  .pairs = *pairs,
                                  .acceptsSuggestedPairs = arguments.pairs.acceptsSuggested,
                                  .skipsUnknownPairs = sources.size() > 2};
-    const auto labels = distinctLabels(sources);
-    const auto base = InputOptions::open(sources.front(), labels.front());
-    if (!base) {
-        return tl::unexpected(base.error());
-    }
-    std::vector<Comparison> comparisons;
-    for (std::size_t run = 1; run < sources.size(); ++run) {
-        auto comparison =
-            InputOptions::open(sources[run], labels[run]).and_then([&](const RunPtr& other) {
-                return compareRuns(*base, other, options);
-            });
-        if (!comparison) {
-            return tl::unexpected(comparison.error());
+    auto comparisons = compareWithFirst(sources, options, [](Comparison& comparison, bool isLast) {
+        printWarnings(comparison.other->label(), comparison.warnings);
+        if (!isLast) {
+            shrink(comparison);
         }
-        printWarnings(labels[run], comparison->warnings);
-        if (run + 1 < sources.size()) {
-            shrink(*comparison);
-        }
-        comparisons.push_back(std::move(*comparison));
+    });
+    if (!comparisons) {
+        return tl::unexpected(comparisons.error());
     }
     if (sources.size() > 2 || arguments.chart == "trend") {
-        input.trend = std::make_shared<const Trend>(trendOf(comparisons));
+        input.trend = std::make_shared<const Trend>(trendOf(*comparisons));
     }
-    input.comparison = std::make_shared<const Comparison>(std::move(comparisons.back()));
+    input.comparison = std::make_shared<const Comparison>(std::move(comparisons->back()));
     return input;
 }
 
