@@ -1,6 +1,6 @@
 #include "model/import/NoKernels.h"
 
-#include "model/import/shared/text/Spelling.h"
+#include "model/base/Ascii.h"
 
 #include <fmt/core.h>
 

@@ -47,12 +47,6 @@ std::optional<Interval> Capture::undisturbed() const {
     return isStated ? std::optional(time) : std::nullopt;
 }
 
-ClockControl Capture::clockControl() const {
-    return factFromWord<ClockControl>(setting("clock_control"), {{"base", ClockControl::Locked},
-                                                                 {"boost", ClockControl::Locked},
-                                                                 {"none", ClockControl::Unlocked}});
-}
-
 CacheControl Capture::cacheControl() const {
     return factFromWord<CacheControl>(
         setting("cache_control"), {{"all", CacheControl::Flushed}, {"none", CacheControl::Kept}});

@@ -17,7 +17,6 @@ enum class Timing {
     Mixed,    ///< Some launches were replayed, and the rest traced.
 };
 
-enum class ClockControl { Unknown, Locked, Unlocked };
 enum class CacheControl { Unknown, Flushed, Kept };
 
 /// How the profile was taken. Holds nothing that identifies a machine or a person.
@@ -40,7 +39,7 @@ struct Capture {
     /// The stretch of the launches' clock in which the program ran as it would alone: all of it,
     /// part of a mixed recording (`undisturbed_ns`), or none.
     std::optional<Interval> undisturbed() const;
-    ClockControl clockControl() const;
+
     CacheControl cacheControl() const;
 
     /// Whether the file had lost its units, and they were worked out from the values.

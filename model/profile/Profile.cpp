@@ -33,8 +33,8 @@ bool Profile::mayBeOfNvidia() const {
 }
 
 bool Profile::has(Caveat caveat) const {
-    constexpr std::array ids{"truncated",      "filtered",     "suspect_units",
-                             "different_gpus", "lost_records", "profiler_error"};
+    constexpr std::array ids{"truncated", "filtered", "suspect_units", "different_gpus",
+                             "profiler_error"};
     return hasWarning(ids[static_cast<std::size_t>(caveat)]) ||
            (caveat == Caveat::Crashed && hasWarning("incomplete"));
 }

@@ -7,7 +7,6 @@
 #include "model/profile/names/Kernel.h"
 #include "model/profile/timeline/CallTotals.h"
 
-#include <map>
 #include <string>
 #include <vector>
 
@@ -77,7 +76,6 @@ enum class Caveat {
     Filtered,      ///< It is an export of some of the launches.
     SuspectUnits,  ///< Times or bandwidths are implausible as written.
     DifferentGpus, ///< Its counters were joined from another GPU model.
-    LostRecords,   ///< The profiler dropped some of the GPU's work.
     Crashed,       ///< The program or the profiler stopped with an error.
 };
 

@@ -6,7 +6,6 @@
 #include <elf.h>
 
 #include <algorithm>
-#include <tuple>
 
 namespace rafter {
 namespace {

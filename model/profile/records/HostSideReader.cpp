@@ -1,6 +1,5 @@
 #include "model/profile/records/HostSideReader.h"
 
-#include "model/base/Utf8.h"
 #include "model/profile/RangeAttribution.h"
 
 #include <algorithm>

@@ -9,8 +9,6 @@ namespace {
 
 using namespace text;
 
-constexpr auto npos = std::string_view::npos;
-
 /// From "name:payload type:payload:colour type:colour:message type:message". The name and the
 /// message may hold colons, so the name ends where the fields after it look right.
 std::string_view rangeName(std::string_view entry) {

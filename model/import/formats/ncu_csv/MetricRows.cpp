@@ -1,7 +1,5 @@
 #include "model/import/formats/ncu_csv/MetricRows.h"
 
-#include "model/import/shared/text/Spelling.h"
-
 #include <fmt/core.h>
 
 namespace rafter::ncu_csv {

@@ -8,8 +8,6 @@ namespace {
 
 using namespace text;
 
-constexpr auto npos = std::string_view::npos;
-
 /// "2023-Mar-17 14:00:06"
 bool isDate(std::string_view part) {
     return part.size() >= 19 && part.size() <= 24 && isDigit(part[0]) && part[4] == '-' &&

@@ -10,8 +10,6 @@ namespace {
 
 using namespace text;
 
-constexpr auto npos = std::string_view::npos;
-
 /// A table whose headings and cells come already apart.
 class SplitTable {
 public:

@@ -1,7 +1,5 @@
 #include "model/import/formats/nvprof/MetricTables.h"
 
-#include "model/import/shared/text/Spelling.h"
-
 #include <algorithm>
 
 namespace rafter::nvprof {

@@ -15,7 +15,6 @@ public:
 
     const Line& line() const { return m_line; }
     const Columns& columns() const { return *m_columns; }
-    std::span<const std::string_view> cells() const { return m_cells; }
 
     std::string_view text(Column column) const;
     /// The same, held to the limit on names.

@@ -14,7 +14,6 @@ public:
 
     Columns& columns() { return m_columns; }
     const Columns& columns() const { return m_columns; }
-    bool isDelimited() const { return m_layout == Layout::Delimited; }
 
     /// Whether the table is drawn as a box whose lower border has not come.
     bool awaitsBorder() const { return m_hasBorder && m_boxIsOpen; }
