@@ -15,9 +15,16 @@ constexpr bool isUpper(char c) {
 constexpr bool isLetter(char c) {
     return isUpper(c) || (c >= 'a' && c <= 'z');
 }
+constexpr char toLower(char c) {
+    return isUpper(c) ? static_cast<char>(c - 'A' + 'a') : c;
+}
 
 constexpr bool holds(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
+}
+
+constexpr bool holdsAny(std::string_view text, std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [text](std::string_view part) { return holds(text, part); });
 }
 
 constexpr bool isOneOf(std::string_view text, std::initializer_list<std::string_view> choices) {

@@ -21,4 +21,12 @@ inline std::optional<double> known(double value) {
     return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
+/// Leaves `total` empty only if no part of it is known.
+template <typename Number>
+void addIfKnown(std::optional<Number>& total, const std::optional<Number>& part) {
+    if (part) {
+        total = total.value_or(0) + *part;
+    }
+}
+
 } // namespace rafter

@@ -9,11 +9,6 @@ std::int64_t shifted(std::int64_t timeNs, std::int64_t shiftNs) {
     return Interval{timeNs}.hasStart() ? timeNs + shiftNs : noTime;
 }
 
-template <typename Number>
-void addTo(std::optional<Number>& sum, std::optional<Number> part) {
-    sum = part ? sum.value_or(0) + *part : sum;
-}
-
 std::uint32_t renumbered(const std::vector<std::uint32_t>& numbers, std::uint32_t index) {
     return index == none ? none : numbers[index];
 }
@@ -124,9 +119,9 @@ void JobBuilder::addTotals(const Profile& trace) {
         auto& sum = index < job.rangeTotals.size()
                         ? job.rangeTotals[index]
                         : job.rangeTotals.emplace_back(RangeTotal{total.name});
-        addTo(sum.instances, total.instances);
-        addTo(sum.cpuNs, total.cpuNs);
-        addTo(sum.projectedNs, total.projectedNs);
+        addIfKnown(sum.instances, total.instances);
+        addIfKnown(sum.cpuNs, total.cpuNs);
+        addIfKnown(sum.projectedNs, total.projectedNs);
     }
     for (const auto& total : trace.apiTotals) {
         const auto index = m_apiTotals.intern(total.name);
@@ -134,8 +129,8 @@ void JobBuilder::addTotals(const Profile& trace) {
             index < job.apiTotals.size()
                 ? job.apiTotals[index]
                 : job.apiTotals.emplace_back(ApiTotal{.name = total.name, .minNs = total.minNs});
-        addTo(sum.calls, total.calls);
-        addTo(sum.totalNs, total.totalNs);
+        addIfKnown(sum.calls, total.calls);
+        addIfKnown(sum.totalNs, total.totalNs);
         sum.minNs = std::min(sum.minNs, total.minNs);
         sum.maxNs = std::max(sum.maxNs, total.maxNs);
     }

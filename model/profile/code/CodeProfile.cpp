@@ -37,9 +37,7 @@ InstructionCounts& InstructionCounts::operator+=(const InstructionCounts& other)
     for (const auto field :
          {&Counts::executed, &Counts::threadsExecuted, &Counts::globalSectors,
           &Counts::idealGlobalSectors, &Counts::sharedWavefronts, &Counts::idealSharedWavefronts}) {
-        if (other.*field) {
-            this->*field = (this->*field).value_or(0) + *(other.*field);
-        }
+        addIfKnown(this->*field, other.*field);
     }
     return *this;
 }

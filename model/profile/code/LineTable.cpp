@@ -1,5 +1,6 @@
 #include "model/profile/code/LineTable.h"
 
+#include "model/base/Ascii.h"
 #include "model/base/Utf8.h"
 #include "model/profile/code/ByteCursor.h"
 
@@ -14,6 +15,16 @@ constexpr std::size_t longestSourcePath = 4096;
 
 auto damagedLines() {
     return fail("the line table is damaged");
+}
+
+/// Whether a path is that of a toolkit's or an installed package's file.
+bool isLibraryPath(std::string_view path) {
+    return text::holdsAny(path, {"/usr/include/", "/usr/lib/", "/include/c++/", "-linux/include/",
+                                 "/cuda/include/", "/include/crt/", "/include/cub/",
+                                 "/include/thrust/", "/include/cuda/", "/include/cutlass/",
+                                 "/include/cute/", "/site-packages/", "/dist-packages/",
+                                 "/triton/language/", "/.julia/packages/", "/share/julia/",
+                                 "/Program Files/", "/Program Files (x86)/"});
 }
 
 SourceFile fileAt(std::string_view folder, std::string_view name, std::uint64_t sizeBytes) {
@@ -209,18 +220,6 @@ Result<LineTable> readLineTable(std::string_view section) {
         }
     }
     return table;
-}
-
-bool isLibraryPath(std::string_view path) {
-    constexpr std::array folders{"/usr/include/",     "/usr/lib/",         "/include/c++/",
-                                 "-linux/include/",   "/cuda/include/",    "/include/crt/",
-                                 "/include/cub/",     "/include/thrust/",  "/include/cuda/",
-                                 "/include/cutlass/", "/include/cute/",    "/site-packages/",
-                                 "/dist-packages/",   "/triton/language/", "/.julia/packages/",
-                                 "/share/julia/",     "/Program Files/",   "/Program Files (x86)/"};
-    return std::ranges::any_of(folders, [path](const char* folder) {
-        return path.find(folder) != std::string_view::npos;
-    });
 }
 
 } // namespace rafter

@@ -27,7 +27,4 @@ struct LineTable {
 
 Result<LineTable> readLineTable(std::string_view section);
 
-/// Whether a path is that of a toolkit's or an installed package's file.
-bool isLibraryPath(std::string_view path);
-
 } // namespace rafter

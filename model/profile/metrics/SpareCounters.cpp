@@ -3,8 +3,6 @@
 #include "model/base/Ascii.h"
 #include "model/profile/metrics/Catalogue.h"
 
-#include <algorithm>
-#include <array>
 #include <set>
 
 namespace rafter {
@@ -20,9 +18,8 @@ bool isSpareCounter(std::string_view name) {
         }
         return names;
     }();
-    constexpr std::array rollups{".min", ".max", ".pct_of_peak", ".avg.per_cycle", ".avg.peak"};
-    const auto isInName = [name](const char* rollup) { return text::holds(name, rollup); };
-    return std::ranges::any_of(rollups, isInName) && !named.contains(name);
+    return text::holdsAny(name, {".min", ".max", ".pct_of_peak", ".avg.per_cycle", ".avg.peak"}) &&
+           !named.contains(name);
 }
 
 } // namespace rafter

@@ -112,11 +112,9 @@ Category categorise(std::string_view kernelName) {
     }
     // These name their kernels "dispatch", "combine" or "barrier", so only the namespace tells.
     const auto head = kernelName.substr(0, kernelName.find_first_of("<("));
-    for (const std::string_view peers : {"deep_ep::", "internode::", "internode_ll::",
-                                         "intranode::", "symmetric_memory::", "pplx::"}) {
-        if (text::holds(head, peers)) {
-            return Communication;
-        }
+    if (text::holdsAny(head, {"deep_ep::", "internode::", "internode_ll::", "intranode::",
+                              "symmetric_memory::", "pplx::"})) {
+        return Communication;
     }
     const NameWords words(kernelName);
     if (kernelName.starts_with("triton_tem")) {
@@ -160,13 +158,10 @@ bool isLibraryKernel(std::string_view kernelName) {
         return kernelName.ends_with("_lib");
     }
     const auto head = kernelName.substr(0, kernelName.find_first_of("<("));
-    return isGeneratedName(kernelName) ||
-           std::ranges::any_of(namespaces,
-                               [head](auto name) {
-                                   return head.starts_with(name) ||
-                                          head.find(' ' + std::string(name)) !=
-                                              std::string_view::npos;
-                               }) ||
+    const auto isInNamespace = [head](std::string_view name) {
+        return head.starts_with(name) || text::holds(head, ' ' + std::string(name));
+    };
+    return isGeneratedName(kernelName) || std::ranges::any_of(namespaces, isInNamespace) ||
            NameWords(kernelName)
                .hasAny(
                    "cudnn cublas cutlass xmma nvjet cijk nccl ampere_ volta_ turing_ maxwell_ "

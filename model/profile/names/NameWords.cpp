@@ -18,9 +18,7 @@ NameWords::NameWords(std::string_view kernelName)
     : m_text(simplifySpelling(kernelName)), m_words(" ") {
     // Split while the capitals are there. The words are views, so they are lowered with the text.
     const auto words = wordsOf(m_text, true);
-    for (auto& character : m_text) {
-        character = text::isUpper(character) ? static_cast<char>(character - 'A' + 'a') : character;
-    }
+    std::ranges::transform(m_text, m_text.begin(), text::toLower);
     for (const auto word : words) {
         m_words.append(word).append(" ");
         if (std::ranges::find(falseFriends, word) != falseFriends.end()) {

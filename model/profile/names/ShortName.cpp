@@ -9,6 +9,8 @@
 namespace rafter {
 namespace {
 
+using text::holds;
+using text::holdsAny;
 using text::isOneOf;
 
 constexpr std::size_t comfortableLength = 40;
@@ -44,10 +46,6 @@ Term parseTerm(std::string_view& rest, int depth) {
     return term;
 }
 
-bool mentions(std::string_view name, std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [name](auto part) { return text::holds(name, part); });
-}
-
 bool isScalar(const Term& term) {
     return term.head.starts_with("unsigned") || term.head.ends_with('*') ||
            isOneOf(term.head,
@@ -63,7 +61,7 @@ bool isPlumbing(const Term& term) {
     const bool isStump = term.head.ends_with("…") && characterCount(term.head) < shortestStump;
     return term.head.empty() || isNumber(term.head) || isStump ||
            isOneOf(term.head, {"array", "Array", "void"}) ||
-           mentions(term.head, {"Metadata", "OffsetCalculator", "WithCast", "WithoutCast",
+           holdsAny(term.head, {"Metadata", "OffsetCalculator", "WithCast", "WithoutCast",
                                 "OpaqueType", "TensorStridedBatched", "lambda#"});
 }
 
@@ -72,7 +70,7 @@ bool isWrapper(const Term& term) {
     return isOneOf(term.head, {"Kernel", "Kernel2", "device_kernel", "ReduceOp", "func_wrapper_t",
                                "kentry"}) ||
            term.head.starts_with("enable_sm") ||
-           mentions(term.head, {"elementwise_kernel", "elementwise_grid_stride", "gpu_kernel_impl",
+           holdsAny(term.head, {"elementwise_kernel", "elementwise_grid_stride", "gpu_kernel_impl",
                                 "aryFunctor", "OpScalarFunctor", "OpScalarListFunctor", "OpFunctor",
                                 "OpListAlphaFunctor", "cuda_parallel_launch", "ParallelFor"});
 }
@@ -88,7 +86,7 @@ Term prune(Term term) {
     std::erase_if(kept,
                   [](const Term& inner) { return isWrapper(inner) && inner.arguments.empty(); });
     const auto payload = std::ranges::find_if_not(kept, isScalar);
-    if (mentions(term.head, {"_traits"}) && !kept.empty()) {
+    if (holds(term.head, "_traits") && !kept.empty()) {
         return std::move(kept.front());
     }
     if (payload != kept.end() && isWrapper(term)) {
@@ -169,13 +167,13 @@ std::string abbreviateFlat(std::string name) {
     if (name.size() <= comfortableLength) {
         return name;
     }
-    if (mentions(name, {"_xmma_"}) && mentions(name, {"tilesize"})) {
+    if (holds(name, "_xmma_") && holds(name, "tilesize")) {
         return abbreviateXmma(name);
     }
     if (name.starts_with("triton_")) {
         return abbreviateTriton(name);
     }
-    return name.size() > longestLength && mentions(name, {"gemm", "cudnn", "Cijk"})
+    return name.size() > longestLength && holdsAny(name, {"gemm", "cudnn", "Cijk"})
                ? abbreviateTiled(name)
                : name;
 }
@@ -201,7 +199,7 @@ std::string abbreviate(std::string_view simpleName) {
         level = level->arguments.data();
     }
     auto text = print(pruned);
-    text += simpleName.ends_with("…") && !mentions(text, {"…"}) ? "…" : "";
+    text += simpleName.ends_with("…") && !holds(text, "…") ? "…" : "";
     return elideMiddle(text.empty() ? simpleName : text, longestLength);
 }
 

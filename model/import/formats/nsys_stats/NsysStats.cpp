@@ -14,10 +14,6 @@ namespace {
 
 using namespace text;
 
-bool holdsAny(std::string_view key, std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [key](auto part) { return holds(key, part); });
-}
-
 bool namesColumns(std::string_view folded) {
     return holdsAny(folded,
                     {"totaltime", "totalprojtime", "corrid", "grdx", "kerneldur", "kavg", "totalmb",

@@ -11,11 +11,6 @@
 namespace rafter::stats {
 namespace {
 
-template <typename T>
-void addTo(std::optional<T>& total, const std::optional<T>& part) {
-    total = part ? total.value_or(0) + *part : total;
-}
-
 class Assembly {
 public:
     explicit Assembly(const Reports& reports) : m_reports(reports) {}
@@ -121,8 +116,8 @@ private:
                 continue;
             }
             auto& total = totals[index];
-            addTo(total.calls, call.calls);
-            addTo(total.totalNs, call.totalNs);
+            addIfKnown(total.calls, call.calls);
+            addIfKnown(total.totalNs, call.totalNs);
             total.minNs = std::min(total.minNs, call.minNs);
             total.maxNs =
                 total.maxNs && call.maxNs ? std::max(total.maxNs, call.maxNs) : std::nullopt;
@@ -205,11 +200,11 @@ private:
     }
 
     static void add(RangeTotal& total, const RangeTotal& part) {
-        addTo(total.instances, part.instances);
-        addTo(total.cpuNs, part.cpuNs);
-        addTo(total.projectedNs, part.projectedNs);
-        addTo(total.kernelNs, part.kernelNs);
-        addTo(total.kernelLaunches, part.kernelLaunches);
+        addIfKnown(total.instances, part.instances);
+        addIfKnown(total.cpuNs, part.cpuNs);
+        addIfKnown(total.projectedNs, part.projectedNs);
+        addIfKnown(total.kernelNs, part.kernelNs);
+        addIfKnown(total.kernelLaunches, part.kernelLaunches);
     }
 
     const Reports& m_reports;

@@ -8,14 +8,9 @@
 namespace rafter::text {
 namespace {
 
-constexpr char lower(char c) {
-    return isUpper(c) ? static_cast<char>(c - 'A' + 'a') : c;
-}
-
 /// The ASCII for the character that starts `text`, and its length in bytes; 0 if it has none.
 std::pair<char, std::size_t> asciiFor(std::string_view text) {
     static constexpr std::array<std::pair<std::string_view, char>, 6> lookalikes{{
-
         {"\u202F", ' '},
         {"\u2009", ' '},
         {"\u2212", '-'},
@@ -40,7 +35,7 @@ std::pair<char, std::size_t> asciiFor(std::string_view text) {
 
 std::string lowerCase(std::string_view text) {
     std::string result(text);
-    std::ranges::transform(result, result.begin(), lower);
+    std::ranges::transform(result, result.begin(), toLower);
     return result;
 }
 
@@ -48,7 +43,7 @@ std::string folded(std::string_view text) {
     std::string result;
     for (const char c : text) {
         if (isLetter(c) || isDigit(c)) {
-            result += lower(c);
+            result += toLower(c);
         }
     }
     return result;
