@@ -108,9 +108,7 @@ public:
     template <typename T>
     void get(std::vector<T>& values) {
         values.clear();
-        for (auto left = count(); left > 0 && m_ok; --left) {
-            get(values.emplace_back());
-        }
+        appendTo(values);
     }
     void get(HasFields auto& row) {
         std::apply([this](auto&... fields) { (this->get(fields), ...); }, fieldsOf(row));
@@ -121,6 +119,15 @@ public:
         T value{};
         get(value);
         return value;
+    }
+
+    /// Reads a list onto the end of `values`, and returns ok().
+    template <typename T>
+    bool appendTo(std::vector<T>& values) {
+        for (auto left = count(); left > 0 && m_ok; --left) {
+            get(values.emplace_back());
+        }
+        return m_ok;
     }
 
     bool ok() const { return m_ok; }

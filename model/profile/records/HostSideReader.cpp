@@ -5,16 +5,6 @@
 #include <algorithm>
 
 namespace rafter::records {
-namespace {
-
-template <typename Row>
-bool appendTo(std::vector<Row>& table, FieldReader& fields) {
-    std::ranges::move(fields.take<std::vector<Row>>(), std::back_inserter(table));
-    return fields.ok();
-}
-
-} // namespace
-
 bool HostSideReader::addSlices(const std::vector<StoredSlice>& rows) {
     std::uint64_t start = 0;
     for (const auto& row : rows) {
@@ -40,17 +30,17 @@ bool HostSideReader::apply(RecordType type, FieldReader& fields, Profile& profil
         }
         return fields.ok();
     case RecordType::SliceDetails:
-        return appendTo(timeline.details, fields);
+        return fields.appendTo(timeline.details);
     case RecordType::Slices:
         return addSlices(fields.take<std::vector<StoredSlice>>()) && fields.ok();
     case RecordType::LaunchKeys:
-        return appendTo(m_launchKeys, fields);
+        return fields.appendTo(m_launchKeys);
     case RecordType::TransferOrigins:
-        return appendTo(m_origins, fields);
+        return fields.appendTo(m_origins);
     case RecordType::GraphRuns:
-        return appendTo(m_graphs, fields);
+        return fields.appendTo(m_graphs);
     case RecordType::LaunchDetails:
-        return appendTo(timeline.launchDetails, fields);
+        return fields.appendTo(timeline.launchDetails);
     case RecordType::Job:
         fields.get(profile.job);
         return fields.ok();

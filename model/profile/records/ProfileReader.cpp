@@ -32,11 +32,6 @@ bool eachRow(FieldReader& fields, auto add) {
            });
 }
 
-template <typename Row>
-bool appendRows(FieldReader& fields, std::vector<Row>& table) {
-    return eachRow<Row>(fields, [&](Row row) { table.push_back(std::move(row)); });
-}
-
 } // namespace
 
 Result<void> ProfileReader::feed(std::string_view bytes) {
@@ -115,14 +110,14 @@ bool ProfileReader::apply(RecordType type, FieldReader& fields) {
             profile.capture.settings[printableUtf8(row.key)] = printableUtf8(row.value);
         });
     case RecordType::Devices:
-        return appendRows(fields, profile.devices);
+        return fields.appendTo(profile.devices);
     case RecordType::Kernels:
         return eachRow<Kernel>(fields,
                                [&](const Kernel& row) { m_builder.distinctKernel(row.name); });
     case RecordType::Configs:
-        return appendRows(fields, profile.configs);
+        return fields.appendTo(profile.configs);
     case RecordType::Sums:
-        return appendRows(fields, profile.sums);
+        return fields.appendTo(profile.sums);
     case RecordType::Ranges:
         return eachRow<Range>(fields, checked);
     case RecordType::Operators:
@@ -142,9 +137,9 @@ bool ProfileReader::apply(RecordType type, FieldReader& fields) {
     case RecordType::Transfers:
         return eachRow<Transfer>(fields, checked);
     case RecordType::RangeTotals:
-        return appendRows(fields, profile.rangeTotals);
+        return fields.appendTo(profile.rangeTotals);
     case RecordType::ApiTotals:
-        return appendRows(fields, profile.apiTotals);
+        return fields.appendTo(profile.apiTotals);
     case RecordType::Code:
         return addCode(fields);
     case RecordType::Warnings:
