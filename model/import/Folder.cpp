@@ -127,12 +127,13 @@ std::map<std::string, FolderRun> reportsByRun(const fs::path& folder) {
 }
 
 std::vector<FolderRun> runsDirectlyIn(const fs::path& folder) {
-    auto byName = reportsByRun(folder);
-    if (auto ranks = ranksAmong(entriesOf(folder, fs::file_type::regular)); !ranks.empty()) {
+    const auto files = entriesOf(folder, fs::file_type::regular);
+    if (auto ranks = ranksAmong(files); !ranks.empty()) {
         return {{.path = folder, .ranks = std::move(ranks)}};
     }
-    for (const auto& file : entriesOf(folder, fs::file_type::regular)) {
-        if (!runNameOf(file) && looksLikeProfile(file)) {
+    auto byName = reportsByRun(folder);
+    for (const auto& file : files) {
+        if (!runNameOf(file) && !profileFormatOf(file).empty()) {
             byName.try_emplace(file.filename().string(), FolderRun{file});
         }
     }

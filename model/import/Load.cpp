@@ -38,15 +38,21 @@ constexpr std::array importers{
     Importer{"text", text::recognises, text::read},
 };
 
+/// Null if no format recognises the start of a file.
+const Importer* importerFor(std::string_view head) {
+    const auto* found = std::ranges::find_if(
+        importers, [head](const Importer& importer) { return importer.recognises(head); });
+    return found == importers.end() ? nullptr : found;
+}
+
 Result<Profile> readInput(Input& input, const LoadOptions& options) {
     if (input.head().empty()) {
         return input.truncated() ? fail("the compressed file is cut off before any of its content",
                                         "Wait until it is fully written, or copy it again.")
                                  : failUnknownFormat({});
     }
-    const auto* importer = std::ranges::find_if(
-        importers, [&](const Importer& candidate) { return candidate.recognises(input.head()); });
-    if (importer == importers.end()) {
+    const auto* importer = importerFor(input.head());
+    if (importer == nullptr) {
         return failUnknownFormat(input.head());
     }
     auto profile = importer->read(input, options);
@@ -66,10 +72,7 @@ Result<Profile> readInput(Input& input, const LoadOptions& options) {
 
 Result<Profile> readOpened(const Result<std::unique_ptr<Input>>& input,
                            const LoadOptions& options) {
-    if (!input) {
-        return tl::unexpected(input.error());
-    }
-    return readInput(**input, options);
+    return input.and_then([&](const auto& opened) { return readInput(*opened, options); });
 }
 
 Result<Profile> readPath(const std::filesystem::path& path, const LoadOptions& options) {
@@ -116,11 +119,10 @@ std::string profileFormatOf(const std::filesystem::path& file) {
     }
     const auto input = Input::open(file);
     const auto head = input ? (*input)->head() : std::string_view();
-    const auto* importer = std::ranges::find_if(
-        importers, [&](const Importer& candidate) { return candidate.recognises(head); });
+    const auto* importer = importerFor(head);
     const bool isOwnExport =
         nsys_sqlite::recognises(head) && text::holds(head, "CREATE TABLE launches");
-    if (importer == importers.end() || isOwnExport) {
+    if (importer == nullptr || isOwnExport) {
         return {};
     }
     return std::string(importer->id == "text" ? text::formatOfStart(head) : importer->id);

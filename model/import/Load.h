@@ -16,11 +16,6 @@ Result<Profile> loadProfileFromBytes(std::string_view bytes, const LoadOptions& 
 /// The id of the format that the start of the file has; empty if it is no profile.
 std::string profileFormatOf(const std::filesystem::path& file);
 
-/// Whether the start of the file is that of a profile.
-inline bool looksLikeProfile(const std::filesystem::path& file) {
-    return !profileFormatOf(file).empty();
-}
-
 /// The runs that a folder holds, as paths that loadProfile() takes.
 std::vector<std::filesystem::path> runsInFolder(const std::filesystem::path& folder);
 

@@ -16,4 +16,9 @@ struct MetricLabel {
 /// Empty otherwise.
 std::string metricNameOf(const MetricLabel& shown);
 
+/// Whether the name is that of a list of metrics, which has no value of its own.
+inline bool listsOtherMetrics(std::string_view name) {
+    return name.starts_with("breakdown:") || name.starts_with("group:");
+}
+
 } // namespace rafter

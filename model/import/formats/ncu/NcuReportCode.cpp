@@ -214,8 +214,9 @@ void CodeCollector::attachTo(std::vector<Kernel>& kernels) && {
         bool hasLines = false;
         for (const auto& function : functions) {
             const auto [entry, isNew] = moduleHasLines.try_emplace(function->module.get());
-            entry->second =
-                isNew ? Cubin::hasLineTable(function->module->cubinBytes) : entry->second;
+            if (isNew) {
+                entry->second = Cubin::hasLineTable(function->module->cubinBytes);
+            }
             hasLines = hasLines || entry->second;
         }
         auto decode = [sampled = std::move(functions)]() -> Result<CodeProfiles> {

@@ -1,6 +1,7 @@
 #include "model/import/formats/ncu/NcuReportResults.h"
 
 #include "model/base/Utf8.h"
+#include "model/import/formats/ncu/MetricLabels.h"
 #include "model/import/formats/ncu/NcuLaunch.h"
 #include "model/import/formats/ncu/NcuReportFields.h"
 #include "model/import/shared/Limits.h"
@@ -47,10 +48,6 @@ std::optional<Dim3> readDimensions(std::string_view message) {
         return static_cast<std::uint32_t>(firstInteger(message, axis));
     };
     return Dim3{size(1), size(2), size(3)};
-}
-
-bool listsOtherMetrics(std::string_view name) {
-    return name.starts_with("breakdown:") || name.starts_with("group:");
 }
 
 } // namespace

@@ -20,8 +20,7 @@ constexpr std::size_t widePage = 500;
 
 /// Empty for a column that is no metric. Those that hold paths and host names never get further.
 std::string metricOf(const Heading& heading) {
-    if (LaunchColumns::describesLaunch(heading) || heading.label.starts_with("breakdown:") ||
-        heading.label.starts_with("group:")) {
+    if (LaunchColumns::describesLaunch(heading) || listsOtherMetrics(heading.label)) {
         return {};
     }
     auto name = metricNameOf({.label = heading.label, .isPercent = heading.unit.base == "%"});

@@ -168,11 +168,10 @@ SummaryRow SummaryColumns::read(const Row& row) const {
 }
 
 Capture SummaryColumns::readCapture(const Row& row) {
-    Capture capture;
     if (!row.columns().has({"tool"})) {
         return {.tool = "ncu", .settings = {{"timing", "replayed"}}};
     }
-    capture.tool = printableUtf8(textOf(row, "tool"));
+    Capture capture{.tool = printableUtf8(textOf(row, "tool"))};
     for (const auto key : settingColumns) {
         if (const auto value = textOf(row, folded(key)); !value.empty()) {
             capture.settings[std::string(key)] = printableUtf8(value);
