@@ -6,8 +6,8 @@
 
 namespace rafter {
 
-/// Reads a file, a folder of reports, the prefix of one run in such a folder, or "-" for standard
-/// input. The format is recognised by content. Every error names the file.
+/// Reads a file, a folder of reports or of a job's ranks, the prefix of one run's reports, or "-"
+/// for standard input. The format is recognised by content. Every error names the file.
 Result<Profile> loadProfile(const std::filesystem::path& path, const LoadOptions& options = {});
 
 /// Reads a file that is already in memory.

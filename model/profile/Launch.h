@@ -66,7 +66,8 @@ struct Launch {
     std::uint32_t call = none; ///< The slice of the API call that launched it.
 };
 
-/// Launches by column, in the source's order. All columns have the same length.
+/// Launches by column, in the source's order. All columns have the same length, except that a
+/// block decoded from a .rafter file has no `call`.
 struct LaunchTable {
     std::vector<std::uint32_t> kernel;
     std::vector<std::uint32_t> config;

@@ -149,7 +149,7 @@ Entries instructions() {
          Better::Neither, summed, Recorded::Never, {},
          "Additions, multiplications and multiply-adds for each warp, estimated from those of its "
          "threads."},
-                {IntegerInstructions, "integer_instructions", "Integer instructions", Unit::Count,
+        {IntegerInstructions, "integer_instructions", "Integer instructions", Unit::Count,
          Better::Neither, summed, Recorded::Default, {},
          "Integer arithmetic, logic and comparisons, counted once for each warp.",
          {{"smsp__sass_thread_inst_executed_op_integer_pred_on.sum"}}},

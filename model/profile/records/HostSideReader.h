@@ -5,7 +5,8 @@
 
 namespace rafter::records {
 
-/// Decodes the records that hold the timeline, and ties GPU work to its calls.
+/// Decodes the records that hold the timeline, the job and the SMs of green contexts, and ties GPU
+/// work to its calls.
 class HostSideReader {
 public:
     /// False if the record breaks the format. Passes over a type that is not its own.

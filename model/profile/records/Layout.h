@@ -29,7 +29,6 @@ enum class RecordType : std::uint16_t {
     RangeTotals = 15,
     ApiTotals = 16,
     Warnings = 17,
-    Code = 30,
     SliceLabels = 18,
     SliceDetails = 19,
     Slices = 20,
@@ -39,6 +38,7 @@ enum class RecordType : std::uint16_t {
     LaunchDetails = 24,
     Job = 25,
     ConfigSms = 26,
+    Code = 30,
 };
 
 struct Setting {

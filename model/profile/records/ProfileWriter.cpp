@@ -74,7 +74,6 @@ void ProfileWriter::hostSide(const Profile& profile) {
     for (const auto& track : timeline.tracks) {
         std::vector<StoredSlice> batch;
         for (auto slice = track.begin; slice < track.end; ++slice) {
-
             const auto link = timeline.slices.link[slice];
             batch.push_back({track.process, track.thread == none ? link : track.thread,
                              timeline.slices.label[slice], timeline.slices.startNs[slice],

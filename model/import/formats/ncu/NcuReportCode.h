@@ -29,8 +29,8 @@ private:
     struct SampledFunction;
 
     std::map<std::uint64_t, std::shared_ptr<Module>> m_modules; ///< By reference.
-    std::map<std::uint32_t, std::vector<std::shared_ptr<SampledFunction>>>
-        m_functions; ///< By kernel.
+    /// By kernel.
+    std::map<std::uint32_t, std::vector<std::shared_ptr<SampledFunction>>> m_functions;
 };
 
 } // namespace rafter::ncu_report

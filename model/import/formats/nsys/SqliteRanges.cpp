@@ -52,8 +52,7 @@ public:
         }
     }
 
-    /// Only where two domains use one name does a range get its domain's in front, as nsys spells
-    /// it.
+    /// Where two domains use one name, spells it "domain:name", as nsys does.
     void nameDomains() {
         auto& labels = m_trace.host().timeline().labels;
         std::map<std::string, std::set<std::string>> domainsOfName;
@@ -99,7 +98,6 @@ private:
             event.key = keyOf(json::toInteger(number.substr(0, number.find(','))));
             event.label = host.label(operatorKindOf(bare), bare);
         } else if (!bare.empty()) {
-
             const bool isLibrarys = domain != nullptr && !isNamedLikeStep(bare) &&
                                     (domain->empty() || isLibraryDomain(*domain));
             const auto kind = isShared     ? SliceKind::SharedRange

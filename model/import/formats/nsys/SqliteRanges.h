@@ -13,8 +13,8 @@ inline std::uint32_t threadOf(TraceBuilder& trace, std::int64_t globalTid) {
                                static_cast<std::uint64_t>(globalTid));
 }
 
-/// Reads NVTX ranges, and the operators that PyTorch passes as ranges. `countRow` is called for
-/// each.
+/// Reads NVTX ranges, and the operators that PyTorch passes as ranges.
+/// `countRow` is called for each row of their table.
 void readRanges(Database& database, TraceBuilder& trace, const std::function<void()>& countRow);
 
 } // namespace rafter::nsys_sqlite

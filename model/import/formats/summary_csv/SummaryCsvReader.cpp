@@ -113,11 +113,9 @@ private:
                                                    "and should not be trusted.");
             return;
         }
-        m_source.warn("suspect_units", fault +
-                                           "Rafter inferred the units that agree with each "
-                                           "other: " +
-                                           repair->inWords +
-                                           ". To read the file as written, use --no-repair.");
+        m_source.warn("suspect_units",
+                      fault + "Rafter inferred the units that agree with each other: " +
+                          repair->inWords + ". To read the file as written, use --no-repair.");
         m_builder.profile().capture.settings["units"] = "inferred";
         for (auto& row : m_rows) {
             row.durationNs = std::round(row.durationNs * repair->factors.durationNs);

@@ -17,7 +17,7 @@ struct Cells {
     void clear();
 };
 
-/// Splits a row of CSV or the like. Stops once it has more than `limit` cells.
+/// Splits a row of CSV or the like. Stops once it has `limit` cells.
 void splitDelimited(std::string_view row, char separator, std::size_t limit, Cells& cells);
 
 /// The one of comma, semicolon, tab and bar that gives the most cells; 0 if the line has none.

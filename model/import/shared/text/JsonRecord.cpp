@@ -23,7 +23,6 @@ std::optional<JsonRecord> JsonText::recordAt(std::size_t offset) const {
         record.keys.push_back(json::unescape(key));
         // The cursor leaves the CR of a CRLF on a number that ends its line.
         record.values.push_back(json::unescape(value.substr(0, value.find('\r'))));
-
         return true;
     });
     record.end = cursor.position() - m_padded.data();

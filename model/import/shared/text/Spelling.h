@@ -29,8 +29,7 @@ std::string lowerCase(std::string_view text);
 /// Only the letters, in lower case, and the digits: what is left of a label however it is typed.
 std::string folded(std::string_view text);
 
-/// With ASCII in place of full-width characters, thin spaces, the minus sign and the micro
-/// sign.
+/// With ASCII in place of full-width characters, thin spaces, the minus sign and the micro sign.
 std::string plainAscii(std::string_view text);
 
 /// The pieces between runs of at least `gap` blanks. A tab is always such a run.
