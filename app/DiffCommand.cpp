@@ -6,7 +6,6 @@
 #include "model/export/document/ComparisonDocument.h"
 #include "model/export/document/SummaryDocument.h"
 #include "model/export/json/ComparisonJson.h"
-#include "model/files/AtomicFile.h"
 
 #include <algorithm>
 
@@ -28,7 +27,8 @@ struct DiffOptions {
     InputOptions input;
 };
 
-Result<std::vector<Comparison>> compareFiles(const DiffOptions& options) {
+Result<std::vector<Comparison>> compareSources(const std::vector<RunSource>& sources,
+                                               const DiffOptions& options) {
     CompareOptions compare{.filter = options.filter.value()};
     compare.thresholdPct = std::min(options.thresholdPct.value_or(compare.thresholdPct),
                                     options.failAbovePct.value_or(HUGE_VAL));
@@ -37,7 +37,6 @@ Result<std::vector<Comparison>> compareFiles(const DiffOptions& options) {
         return tl::unexpected(pairs.error());
     }
     compare.pairs = std::move(*pairs);
-    const auto sources = options.input.sourcesOf(options.files);
     if (sources.size() < 2) {
         return fail("diff needs a baseline and another run", "See `rafter diff --help`.");
     }
@@ -52,7 +51,8 @@ Result<std::vector<Comparison>> compareFiles(const DiffOptions& options) {
     });
 }
 
-std::string render(std::span<const Comparison> comparisons, const DiffOptions& options) {
+std::string render(std::span<const Comparison> comparisons, std::span<const RunSource> sources,
+                   const DiffOptions& options) {
     if (options.format == "table" || options.format == "md") {
         Document document;
         for (const auto& comparison : comparisons) {
@@ -78,8 +78,7 @@ std::string render(std::span<const Comparison> comparisons, const DiffOptions& o
                                 options.gate == "wall");
     }
     std::vector<std::string> stems;
-    std::ranges::transform(options.input.sourcesOf(options.files), std::back_inserter(stems),
-                           profileLabel, &RunSource::path);
+    std::ranges::transform(sources, std::back_inserter(stems), profileLabel, &RunSource::path);
     return toCompareNcuJson(comparisons, stems, rowLimit(options.top, rowsOfCompareNcu));
 }
 
@@ -111,14 +110,15 @@ ExitCode judge(const Comparison& comparison, const DiffOptions& options) {
 }
 
 Result<ExitCode> diffFiles(const DiffOptions& options) {
-    auto guard = options.input.guard(options.files);
+    const auto sources = options.input.sourcesOf(options.files);
+    auto guard = guardOf(sources);
     std::ranges::copy(options.pairs.files(), std::back_inserter(guard.inputs));
     const auto comparisons =
-        guard.check(options.output).and_then([&] { return compareFiles(options); });
+        guard.check(options.output).and_then([&] { return compareSources(sources, options); });
     if (!comparisons) {
         return tl::unexpected(comparisons.error());
     }
-    auto code = printResult(render(*comparisons, options), options.output);
+    auto code = printResult(render(*comparisons, sources, options), options.output);
     for (const auto& comparison : *comparisons) {
         code = std::max(code, judge(comparison, options));
     }
