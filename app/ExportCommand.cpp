@@ -3,7 +3,6 @@
 #include "model/analysis/Grouping.h"
 #include "model/export/Anonymize.h"
 #include "model/export/file/ExportFile.h"
-#include "model/files/AtomicFile.h"
 
 #include <algorithm>
 

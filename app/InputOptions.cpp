@@ -93,8 +93,8 @@ std::vector<RunSource> InputOptions::sourcesOf(const std::vector<std::string>& p
     return expandFolders(sources);
 }
 
-Result<RunPtr> InputOptions::open(const std::string& path, const std::string& label) const {
-    return open(sourceOf(path), label.empty() ? profileLabel(path) : label);
+Result<RunPtr> InputOptions::open(const std::string& path) const {
+    return open(sourceOf(path), profileLabel(path));
 }
 
 Result<RunPtr> InputOptions::open(const RunSource& source, const std::string& label) {
@@ -111,23 +111,6 @@ Result<void> InputOptions::refuseCounters() const {
                     "Join each first: rafter export TRACE --counters REPORT -o run.rafter");
     }
     return {};
-}
-
-Result<std::vector<RunPtr>> InputOptions::openAll(const std::vector<std::string>& paths) const {
-    if (const auto allowed = refuseCounters(); !allowed) {
-        return tl::unexpected(allowed.error());
-    }
-    std::vector<RunPtr> runs;
-    const auto sources = sourcesOf(paths);
-    const auto labels = distinctLabels(sources);
-    for (const auto& source : sources) {
-        auto run = open(source, labels[runs.size()]);
-        if (!run) {
-            return tl::unexpected(run.error());
-        }
-        runs.push_back(std::move(*run));
-    }
-    return runs;
 }
 
 Result<std::vector<Comparison>>
@@ -211,7 +194,7 @@ std::size_t rowLimit(std::optional<std::size_t> top, std::size_t fallback) {
 }
 
 ExitCode refuseIfCutOff(const Run& run) {
-    return run.profile().hasWarning("truncated")
+    return run.profile().has(Caveat::Truncated)
                ? printError({.cause = "it is cut off, so it cannot pass", .file = run.label()})
                : ExitCode::Done;
 }

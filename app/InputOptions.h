@@ -19,20 +19,16 @@ struct InputOptions {
 
     void addTo(Command& command);
     RunSource sourceOf(const std::string& path) const;
+    /// A folder of several runs stands for them all.
     std::vector<RunSource> sourcesOf(const std::vector<std::string>& paths) const;
 
-    /// Loads a profile with progress, and prints its warnings. It is labelled after its file,
-    /// unless `label` is given.
-    Result<RunPtr> open(const std::string& path, const std::string& label = {}) const;
+    /// Loads a profile with progress, and prints its warnings.
+    static Result<RunPtr> open(const RunSource& source, const std::string& label);
+    /// The same, labelled after its file.
+    Result<RunPtr> open(const std::string& path) const;
 
     /// For several runs, which must not all get the same counters.
     Result<void> refuseCounters() const;
-
-    static Result<RunPtr> open(const RunSource& source, const std::string& label);
-
-    /// Loads the runs of a comparison, with labels that tell them apart. A folder of several runs
-    /// stands for them all.
-    Result<std::vector<RunPtr>> openAll(const std::vector<std::string>& paths) const;
 
     /// Protects `profiles`, and every other file that is read with them.
     OutputGuard guard(const std::vector<std::string>& profiles) const;

@@ -33,11 +33,11 @@ Result<std::vector<SourceListing>> listKernels(const Run& run, Entries entries,
     std::vector<Error> errors;
     std::set<std::uint32_t> listed;
     for (const auto& group : kernels.groups) {
-        const auto kernel = run.profile().launches.kernel[kernels.entries(group).front()];
-        if (!listed.insert(kernel).second) {
+        // A kernel has one group for each GPU model.
+        if (!listed.insert(group.key).second) {
             continue;
         }
-        auto profile = SourceProfile::of(run.profile().kernels[kernel], options.sourceFolder);
+        auto profile = SourceProfile::of(run.profile().kernels[group.key], options.sourceFolder);
         if (!profile) {
             errors.push_back(profile.error());
             continue;

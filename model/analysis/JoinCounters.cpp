@@ -4,8 +4,6 @@
 #include "model/analysis/Occupancy.h"
 #include "model/base/Units.h"
 
-#include <algorithm>
-
 namespace rafter {
 namespace {
 

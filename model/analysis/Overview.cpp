@@ -1,9 +1,7 @@
 #include "model/analysis/Overview.h"
 
 #include "model/analysis/Aggregate.h"
-#include "model/analysis/Filter.h"
 #include "model/analysis/Subset.h"
-#include "model/analysis/metrics/Thresholds.h"
 
 #include <algorithm>
 

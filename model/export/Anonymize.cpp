@@ -144,11 +144,6 @@ RunPtr anonymize(const Run& run) {
     return Anonymizer().apply(run, "run");
 }
 
-std::pair<RunPtr, RunPtr> anonymize(const Run& base, const Run& other) {
-    const auto both = anonymize(std::array{&base, &other});
-    return {both[0], both[1]};
-}
-
 std::vector<RunPtr> anonymize(std::span<const Run* const> runs) {
     Anonymizer anonymizer;
     anonymizer.numbersSeveralRuns = true;

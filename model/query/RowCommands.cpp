@@ -1,6 +1,5 @@
 #include "model/query/RowCommands.h"
 
-#include <algorithm>
 #include <set>
 
 namespace rafter {

@@ -9,10 +9,7 @@
 #include "model/analysis/compare/WallChange.h"
 #include "model/analysis/compare/WorkRatio.h"
 #include "model/analysis/metrics/Thresholds.h"
-#include "model/base/Units.h"
 #include "model/profile/names/KernelRole.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 

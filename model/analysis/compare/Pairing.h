@@ -17,7 +17,7 @@ std::uint32_t findKernel(const Profile& profile, std::string_view name);
 /// user's pair is left aside if the entries lack one of its kernels.
 Result<std::vector<ComparisonRow>> pairKernels(ComparedRun base, ComparedRun other,
                                                const KernelPairs& userPairs,
-                                               bool skipsUnknownPairs = false);
+                                               bool skipsUnknownPairs);
 
 /// The capture setting of runs whose kernels were numbered together. Only their numbers pair.
 inline constexpr auto sharedNumbersSetting = "anonymized_together";

@@ -37,6 +37,35 @@ std::vector<double> durationsOf(const Profile& profile, Entries entries) {
     return durationsNs;
 }
 
+/// How many times as long the launches of `otherNs` take as those of `baseNs`. Both are sorted and
+/// met quantile by quantile. Each quantile weighs as much as its shorter side, so that a launch
+/// that is slow in one run alone weighs little, and the extreme ratios are trimmed off.
+double robustRatio(std::vector<double> baseNs, std::vector<double> otherNs) {
+    std::ranges::sort(baseNs);
+    std::ranges::sort(otherNs);
+    const auto count = std::min(baseNs.size(), otherNs.size());
+    const auto quantile = [count](const std::vector<double>& sorted, std::size_t index) {
+        return sorted[(2 * index + 1) * sorted.size() / (2 * count)];
+    };
+    std::vector<std::pair<double, double>> ratios; // With their weights.
+    double totalWeight = 0;
+    for (std::size_t index = 0; index < count; ++index) {
+        const double beforeNs = quantile(baseNs, index);
+        const double afterNs = quantile(otherNs, index);
+        totalWeight += ratios.emplace_back(afterNs / beforeNs, std::min(beforeNs, afterNs)).second;
+    }
+    std::ranges::sort(ratios);
+    const double trimmed = totalWeight * std::clamp(1.5 / static_cast<double>(count), 0.1, 0.45);
+    double reached = 0;
+    double sum = 0;
+    for (const auto& [ratio, weight] : ratios) {
+        sum += ratio * std::max(0.0, std::min(reached + weight, totalWeight - trimmed) -
+                                         std::max(reached, trimmed));
+        reached += weight;
+    }
+    return sum / (totalWeight - 2 * trimmed);
+}
+
 /// The ratio of two sets of launches, and how much one launch varies, as a share of its time.
 struct Ratio {
     double value;
@@ -162,32 +191,6 @@ TimeChange compareTotals(ComparedRun base, ComparedRun other) {
         1.0, static_cast<double>(countLaunches(base.run.profile(), base.entries).value_or(1)));
     return {baseNs, otherNs, launches * driftOf(std::min(baseNs, otherNs) / launches),
             thresholds::jitterNs * std::sqrt(launches)};
-}
-
-double robustRatio(std::vector<double> baseNs, std::vector<double> otherNs) {
-    std::ranges::sort(baseNs);
-    std::ranges::sort(otherNs);
-    const auto count = std::min(baseNs.size(), otherNs.size());
-    const auto quantile = [count](const std::vector<double>& sorted, std::size_t index) {
-        return sorted[(2 * index + 1) * sorted.size() / (2 * count)];
-    };
-    std::vector<std::pair<double, double>> ratios; // With their weights.
-    double totalWeight = 0;
-    for (std::size_t index = 0; index < count; ++index) {
-        const double beforeNs = quantile(baseNs, index);
-        const double afterNs = quantile(otherNs, index);
-        totalWeight += ratios.emplace_back(afterNs / beforeNs, std::min(beforeNs, afterNs)).second;
-    }
-    std::ranges::sort(ratios);
-    const double trimmed = totalWeight * std::clamp(1.5 / static_cast<double>(count), 0.1, 0.45);
-    double reached = 0;
-    double sum = 0;
-    for (const auto& [ratio, weight] : ratios) {
-        sum += ratio * std::max(0.0, std::min(reached + weight, totalWeight - trimmed) -
-                                         std::max(reached, trimmed));
-        reached += weight;
-    }
-    return sum / (totalWeight - 2 * trimmed);
 }
 
 TimeChange compareLaunches(ComparedRun base, ComparedRun other) {

@@ -26,9 +26,4 @@ TimeChange compareLaunches(ComparedRun base, ComparedRun other);
 
 TimeChange compareTotals(ComparedRun base, ComparedRun other);
 
-/// How many times as long the launches of `otherNs` take as those of `baseNs`. Both are sorted and
-/// met quantile by quantile. Each quantile weighs as much as its shorter side, so that a launch
-/// that is slow in one run alone weighs little, and the extreme ratios are trimmed off.
-double robustRatio(std::vector<double> baseNs, std::vector<double> otherNs);
-
 } // namespace rafter

@@ -16,10 +16,7 @@ constexpr double warpThreads = 32;
 
 /// Why the kernel is taken to run without tensor cores; empty if it is not.
 std::string proofOfNoTensorCores(const Suspect& suspect) {
-    if (suspect.metrics[TensorFlops] && suspect[TensorFlops] > 0) {
-        return {};
-    }
-    if (suspect[TensorActivePct] >= thresholds::tensorActivePct) {
+    if (suspect[TensorFlops] > 0 || suspect[TensorActivePct] >= thresholds::tensorActivePct) {
         return {};
     }
     if (suspect.metrics[TensorFlops]) {

@@ -168,8 +168,7 @@ std::optional<Waste> imbalance(const Suspect& suspect) {
     const double explained = std::max(rounding(blocksPerSm), rounding(suspect[Waves]));
     // A very short launch is uneven just because its blocks start one after another.
     if (suspect.launchNs < 2 * thresholds::rampNs || isConfined(suspect) ||
-        !(blocksPerSm >= 1 && longest >= thresholds::smImbalance * explained) || atomics(suspect) ||
-        suspect.kernel.category == Category::Communication) {
+        !(blocksPerSm >= 1 && longest >= thresholds::smImbalance * explained) || atomics(suspect)) {
         return std::nullopt;
     }
     // The last blocks also leave their own SMs nearly empty.
@@ -192,8 +191,7 @@ std::optional<Waste> imbalance(const Suspect& suspect) {
 std::optional<Waste> barriers(const Suspect& suspect) {
     // Tensor kernels park whole warps at barriers on purpose, while others feed the tensor cores.
     if (suspect[TensorActivePct] >= thresholds::tensorActivePct || suspect[TensorFlops] > 0 ||
-        !(suspect[DramPct] < thresholds::busyPct) ||
-        suspect.kernel.category == Category::Communication) {
+        !(suspect[DramPct] < thresholds::busyPct)) {
         return std::nullopt;
     }
     const double waitingPct = suspect.stallPct("barrier");

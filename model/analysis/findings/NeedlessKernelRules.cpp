@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace rafter::rules {
 
 std::optional<Waste> layoutCopies(const Suspect& suspect) {

@@ -1,6 +1,5 @@
 #include "model/analysis/metrics/CounterReader.h"
 
-#include "model/analysis/metrics/FormulaInput.h"
 #include "model/profile/code/InstructionEncoding.h"
 #include "model/profile/metrics/Catalogue.h"
 #include "model/profile/metrics/OpcodeCounters.h"

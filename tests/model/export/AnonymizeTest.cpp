@@ -52,9 +52,9 @@ private slots:
     void anonymousRunsStillPair() {
         const auto base = namedRun("unet3d.pt.trace.json.gz");
         const auto other = namedRun("unet3d-channels-last.pt.trace.json.gz");
-        const auto [hiddenBase, hiddenOther] = anonymize(*base, *other);
+        const auto hidden = anonymize(std::array{base.get(), other.get()});
         const auto before = compareRuns(base, other).value().rows;
-        const auto after = compareRuns(hiddenBase, hiddenOther).value().rows;
+        const auto after = compareRuns(hidden[0], hidden[1]).value().rows;
         QVERIFY(std::ranges::equal(before, after, {}, &ComparisonRow::changePct,
                                    &ComparisonRow::changePct));
     }
