@@ -20,6 +20,11 @@ std::vector<std::optional<double>> aggregateCounters(const Run& run, Entries ent
 /// The sum of the stall reasons that are present, in warp cycles per issued instruction.
 std::optional<double> totalStalls(const MetricValues& metrics);
 
+/// One reason's share of totalStalls(), in percent; missing if the reason is.
+inline double stallSharePct(const MetricValues& metrics, std::size_t reason) {
+    return 100 * metrics.raw(stallMetric(reason)) / totalStalls(metrics).value_or(missing);
+}
+
 /// The reason that takes the most cycles, the healthy ones aside.
 std::optional<std::size_t> topStall(const MetricValues& metrics);
 

@@ -1,5 +1,6 @@
 #include "model/analysis/Bound.h"
 
+#include "model/analysis/Pipes.h"
 #include "model/analysis/metrics/Thresholds.h"
 
 #include <algorithm>
@@ -11,11 +12,9 @@ using enum Metric;
 
 Bound computeSide(const MetricValues& metrics) {
     // Tensor activity counts active cycles and compute throughput all cycles.
-    const double activeShare =
-        known(metrics.raw(ActiveCycles) / metrics.raw(ElapsedCycles)).value_or(1);
-    const bool tensorLeads =
-        metrics[TensorElapsedPct].value_or(metrics.raw(TensorActivePct) * activeShare) >=
-        metrics.raw(ComputePct) - thresholds::balancedGapPct;
+    const double tensorPct =
+        metrics[TensorElapsedPct].value_or(metrics.raw(TensorActivePct) * activeShareOf(metrics));
+    const bool tensorLeads = tensorPct >= metrics.raw(ComputePct) - thresholds::balancedGapPct;
     return tensorLeads ? Bound::Tensor : Bound::Compute;
 }
 

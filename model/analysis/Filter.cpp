@@ -1,5 +1,7 @@
 #include "model/analysis/Filter.h"
 
+#include "model/base/Ascii.h"
+
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -11,7 +13,7 @@ namespace {
 
 bool hasCapital(std::string_view pattern) {
     for (std::size_t at = 0; at < pattern.size(); at += pattern[at] == '\\' ? 2 : 1) {
-        if (pattern[at] >= 'A' && pattern[at] <= 'Z') {
+        if (text::isUpper(pattern[at])) {
             return true;
         }
     }

@@ -58,16 +58,20 @@ Overview overviewOf(const Run& run, Entries entries, const Filter& filter) {
     return overview;
 }
 
+bool isTransferIn(const Profile& profile, const Transfer& transfer, const Scope& scope) {
+    const auto time = Interval::lasting(transfer.startNs, transfer.durationNs);
+    return scope.holds(profile, transfer.device) &&
+           (!scope.window ||
+            (time.endNs >= scope.window->startNs && time.startNs <= scope.window->endNs));
+}
+
 std::vector<TransferTotal> transferTotals(const Profile& profile, const Scope& scope) {
     std::map<TransferKind, TransferTotal> byKind;
     const auto add = [](std::optional<double>& total, double value) {
         total = known(value) ? total.value_or(0) + value : total;
     };
     for (const auto& transfer : profile.transfers) {
-        const auto time = Interval::lasting(transfer.startNs, transfer.durationNs);
-        if (!scope.holds(profile, transfer.device) ||
-            (scope.window &&
-             (time.endNs < scope.window->startNs || time.startNs > scope.window->endNs))) {
+        if (!isTransferIn(profile, transfer, scope)) {
             continue;
         }
         auto& total = byKind[transfer.kind];

@@ -37,6 +37,9 @@ Overview overviewOf(const Run& run, Entries entries, const Filter& filter = {});
 /// The share of these launches' time whose operators have a model from their shapes.
 double modelledPct(const Run& run, Entries entries);
 
+/// Whether it is on one of the scope's GPUs, and touches its window.
+bool isTransferIn(const Profile& profile, const Transfer& transfer, const Scope& scope);
+
 /// Longest first.
 std::vector<TransferTotal> transferTotals(const Profile& profile, const Scope& scope = {});
 

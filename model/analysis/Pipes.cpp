@@ -6,6 +6,11 @@
 
 namespace rafter {
 
+double activeShareOf(const MetricValues& metrics) {
+    return known(metrics.raw(Metric::ActiveCycles) / metrics.raw(Metric::ElapsedCycles))
+        .value_or(1);
+}
+
 std::vector<PipeLoad> pipeLoads(const MetricValues& metrics) {
     using enum Metric;
     constexpr auto pipes = std::to_array<std::pair<Metric, std::string_view>>({
@@ -22,12 +27,10 @@ std::vector<PipeLoad> pipeLoads(const MetricValues& metrics) {
         {MultiplyPipePct, "the half of the FMA pipe that multiplies integers"},
         {IssueActivePct, "instruction issue"},
     });
-    const double activeShare =
-        known(metrics.raw(ActiveCycles) / metrics.raw(ElapsedCycles)).value_or(1);
     std::vector<PipeLoad> loads;
     for (const auto& [metric, subject] : pipes) {
         if (const auto pct = metrics[metric]) {
-            loads.push_back({metric, subject, *pct, *pct * activeShare});
+            loads.push_back({metric, subject, *pct, *pct * activeShareOf(metrics)});
         }
     }
     std::ranges::stable_sort(loads, std::greater(), &PipeLoad::activePct);

@@ -14,6 +14,9 @@ struct PipeLoad {
     double elapsedPct = 0;    ///< Over the whole launch, like Compute.
 };
 
+/// The share of a launch's cycles in which its SMs were active; 1 if that is unknown.
+double activeShareOf(const MetricValues& metrics);
+
 /// Those that were measured, the busiest first.
 std::vector<PipeLoad> pipeLoads(const MetricValues& metrics);
 

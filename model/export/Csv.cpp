@@ -3,6 +3,8 @@
 #include "model/base/Units.h"
 #include "model/import/formats/summary_csv/FormulaGuard.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 namespace rafter {
@@ -25,11 +27,7 @@ std::string csvNumber(std::optional<double> value) {
 }
 
 std::string csvLine(const std::vector<std::string>& cells) {
-    std::string line;
-    for (const auto& cell : cells) {
-        line += &cell == cells.data() ? cell : ',' + cell;
-    }
-    return line + '\n';
+    return fmt::format("{}\n", fmt::join(cells, ","));
 }
 
 } // namespace rafter

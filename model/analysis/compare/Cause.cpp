@@ -130,8 +130,7 @@ std::string workThatAccounts(ExplainedSide before, ExplainedSide after, double t
 /// The stall whose share of the launch's time moved most with it.
 std::string stallThatAccounts(ExplainedSide before, ExplainedSide after, double timeRatio) {
     const auto sharePct = [](ExplainedSide side, std::size_t reason) {
-        return 100 * side.valueOf(stallMetric(reason)) /
-               totalStalls(side.kernel.summary.metrics).value_or(missing);
+        return stallSharePct(side.kernel.summary.metrics, reason);
     };
     std::string text;
     double mostPct = 40;

@@ -53,8 +53,7 @@ TimeChange judgeRow(const Comparison& comparison, ComparisonRow& row, double wor
         !row.other->summary.launches) {
         // A kernel that did not grow with the others, such as one of the set-up, has not got
         // faster.
-        const bool isEstimate =
-            comparison.workRatio && comparison.workRatio->from != WorkRatio::From::Steps;
+        const bool isEstimate = comparison.workRatio && !comparison.isPerStep();
         change.otherNs =
             isEstimate ? std::clamp(change.baseNs, std::min(change.otherNs, change.otherNs / work),
                                     std::max(change.otherNs, change.otherNs / work))
@@ -72,8 +71,7 @@ TimeChange judgeRow(const Comparison& comparison, ComparisonRow& row, double wor
 
 double fairTimeNs(const Comparison& comparison, const Run& run,
                   std::optional<ComparedKernel> ComparisonRow::* side) {
-    const bool perStep =
-        comparison.workRatio && comparison.workRatio->from == WorkRatio::From::Steps;
+    const bool perStep = comparison.isPerStep();
     const auto& stepOf = run.stepIndex().ofLaunch;
     double totalNs = 0;
     for (const auto& row : comparison.rows) {
@@ -199,8 +197,7 @@ void warnOfLaunchCounts(Comparison& comparison) {
                                     "compared: a run with more steps looks slower."});
     }
     if (recountedNs > pairedNs / 2 &&
-        !(comparison.workRatio && comparison.workRatio->from == WorkRatio::From::Steps &&
-          comparison.workRatio->value != 1)) {
+        !(comparison.isPerStep() && comparison.workRatio->value != 1)) {
         comparison.warnings.push_back(
             {"different_launch_counts",
              "Most kernels are launched more or less often than in the baseline. Their change is "

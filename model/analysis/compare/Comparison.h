@@ -110,6 +110,8 @@ struct Comparison {
     std::vector<Shift> ranges;
     std::vector<Warning> warnings;
 
+    /// Whether both runs have steps, so that `fair` is for each step.
+    bool isPerStep() const { return workRatio && workRatio->from == WorkRatio::From::Steps; }
     /// Whether a kernel or the total got slower, and by more than `abovePct`.
     bool hasRegression(double abovePct = 0) const;
     /// Whether the wall time grew by more than `abovePct`, and than its noise.

@@ -40,7 +40,7 @@ std::string wallSentence(const WallChange& change) {
 
 std::string workSentence(const Comparison& comparison) {
     const auto& work = comparison.workRatio;
-    if (!work || work->from == WorkRatio::From::Steps || std::abs(work->value - 1) < 0.02) {
+    if (!work || comparison.isPerStep() || std::abs(work->value - 1) < 0.02) {
         return {};
     }
     return fmt::format(" It seems to do {:.2f} times the work, an estimate from the kernels' {}; "
@@ -59,8 +59,6 @@ std::string describeComparison(const Comparison& comparison) {
     const auto changePct = known(comparison.fair.changePct());
     const auto& base = comparison.base->label();
     const bool hasArtifact = std::ranges::any_of(comparison.rows, &ComparisonRow::isArtifact);
-    const bool perStep =
-        comparison.workRatio && comparison.workRatio->from == WorkRatio::From::Steps;
     const auto relation =
         comparison.status == Status::Same
             ? fmt::format("about the same{} as {} ({})",
@@ -71,9 +69,9 @@ std::string describeComparison(const Comparison& comparison) {
     auto text = fmt::format("{}{} takes {}{}, {}: {}.{}",
                             hasArtifact ? "Without the benchmark's cache flush, " : "",
                             comparison.other->label(), timeText(comparison.fair.otherNs),
-                            perStep           ? " of kernel time a step"
-                            : comparison.wall ? " of kernel time"
-                                              : "",
+                            comparison.isPerStep() ? " of kernel time a step"
+                            : comparison.wall      ? " of kernel time"
+                                                   : "",
                             relation, statusCounts(comparison), workSentence(comparison));
     if (!comparison.wall) {
         return text;

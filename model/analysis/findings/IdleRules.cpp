@@ -54,6 +54,11 @@ bool hasStacks(const Profile& profile) {
                0;
 }
 
+bool isInGraph(const Profile& profile, std::uint32_t entry) {
+    const auto call = profile.launches.call[entry];
+    return call != none && profile.timeline.label(call).role == CallRole::GraphLaunch;
+}
+
 struct TinyLaunches {
     double count = 0;
     double durationNs = 0;
@@ -67,9 +72,8 @@ TinyLaunches findTinyLaunches(const Run& run, Entries entries) {
     std::vector<double> byKernel(profile.kernels.size());
     for (const auto entry : entries) {
         const auto count = static_cast<double>(profile.launchCount(entry).value_or(0));
-        const auto call = profile.launches.call[entry];
         if (!(profile.launches.durationNs[entry] < count * thresholds::tinyLaunchNs) ||
-            (call != none && profile.timeline.label(call).role == CallRole::GraphLaunch)) {
+            isInGraph(profile, entry)) {
             continue;
         }
         if (const double addedNs = run.addedNs({&entry, 1}); addedNs > 0) {
@@ -163,10 +167,8 @@ std::optional<Finding> hostCode(const RunSuspect& suspect) {
 std::optional<Finding> launchOverhead(const RunSuspect& suspect) {
     const auto& profile = suspect.run.profile();
     const auto launches = static_cast<double>(countLaunches(profile, suspect.entries).value_or(0));
-    const auto inGraphs = std::ranges::count_if(suspect.entries, [&](std::uint32_t entry) {
-        const auto call = profile.launches.call[entry];
-        return call != none && profile.timeline.label(call).role == CallRole::GraphLaunch;
-    });
+    const auto inGraphs = std::ranges::count_if(
+        suspect.entries, [&](std::uint32_t entry) { return isInGraph(profile, entry); });
     if (launches - static_cast<double>(inGraphs) < thresholds::manyLaunches) {
         return std::nullopt;
     }

@@ -111,8 +111,8 @@ std::optional<Waste> tailWave(const Suspect& suspect) {
         return std::nullopt;
     }
     // Blocks that share an SM speed up as their neighbours end, which shortens the last wave.
-    const double observedFill = suspect[OccupancyPct] / suspect[TheoreticalOccupancyPct] *
-                                known(suspect[ActiveCycles] / suspect[ElapsedCycles]).value_or(1);
+    const double observedFill =
+        suspect[OccupancyPct] / suspect[TheoreticalOccupancyPct] * activeShareOf(suspect.metrics);
     const auto occupancy = computeOccupancy(suspect.config, suspect.device);
     if (!known(observedFill) && !(occupancy && occupancy->residentBlocks == 1)) {
         return std::nullopt;

@@ -47,8 +47,7 @@ bool Suspect::scatters() const {
 }
 
 double Suspect::stallPct(std::string_view reason) const {
-    return 100 * metrics.raw(stallMetric(*findStall(reason))) /
-           totalStalls(metrics).value_or(missing);
+    return stallSharePct(metrics, *findStall(reason));
 }
 
 std::vector<Observation> Suspect::observe(std::initializer_list<Metric> counted,

@@ -1,3 +1,4 @@
+#include "model/analysis/Overview.h"
 #include "model/analysis/Wording.h"
 #include "model/analysis/findings/RunRule.h"
 #include "model/analysis/metrics/Thresholds.h"
@@ -19,11 +20,8 @@ struct HostCopies {
 HostCopies hostCopiesOf(const Profile& profile, const Scope& scope) {
     HostCopies copies;
     for (const auto& transfer : profile.transfers) {
-        const auto time = Interval::lasting(transfer.startNs, transfer.durationNs);
         if (!transfer.crossesHost() || !known(transfer.durationNs) ||
-            !scope.holds(profile, transfer.device) ||
-            (scope.window &&
-             (time.endNs < scope.window->startNs || time.startNs > scope.window->endNs))) {
+            !isTransferIn(profile, transfer, scope)) {
             continue;
         }
         copies.count += transfer.count;

@@ -65,8 +65,7 @@ std::string describeTopStall(const MetricValues& metrics) {
     }
     const auto& reason = stallReasons()[*top];
     return fmt::format(" The largest stall is {} ({}, {}). {}", lowerFirst(reason.label), reason.id,
-                       pctText(100 * metrics.raw(stallMetric(*top)) / *totalStalls(metrics)),
-                       stallRemedy(*top, metrics));
+                       pctText(stallSharePct(metrics, *top)), stallRemedy(*top, metrics));
 }
 
 /// Whether the busy unit does work that any kernel for this job must do: moving its data through

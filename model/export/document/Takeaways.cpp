@@ -98,8 +98,7 @@ std::string waiting(const MetricValues& metrics) {
     }
     const auto& reason = stallReasons()[*top];
     return fmt::format("{}, in {} of the warps' cycles. {}", reason.label,
-                       pctText(100 * metrics.raw(stallMetric(*top)) / *totalStalls(metrics)),
-                       reason.meaning);
+                       pctText(stallSharePct(metrics, *top)), reason.meaning);
 }
 
 } // namespace
