@@ -8,75 +8,59 @@
 #include "model/files/AtomicFile.h"
 #include "model/import/shared/text/Spelling.h"
 
-#include <algorithm>
-
 namespace rafter {
 namespace {
 
-using Content = Result<std::string>;
-
-template <bool WithSource>
-Content asRafter(const Run& run, Entries entries) {
-    return isWholeRun(run, entries) ? toRafterFile(run.profile(), WithSource)
-                                    : toRafterFile(subsetOf(run.profile(), entries), WithSource);
+std::string exportSuffixOf(const std::filesystem::path& path) {
+    return text::lowerCase(path.extension().string());
 }
 
-Content asCsv(const Run& run, Entries entries) {
+Result<std::string> exportedBytes(const Run& run, Entries entries, std::string_view suffix,
+                                  bool withSource) {
+    const bool isWhole = isWholeRun(run, entries);
+    if (suffix == ".rafter") {
+        return isWhole ? toRafterFile(run.profile(), withSource)
+                       : toRafterFile(subsetOf(run.profile(), entries), withSource);
+    }
+    if (withSource) {
+        return fail("only a .rafter file can hold source",
+                    "End it in .rafter, or see rafter source --format.");
+    }
+    if (suffix == ".sqlite") {
+        return isWhole ? toSqliteFile(run)
+                       : toSqliteFile(Run(subsetOf(run.profile(), entries), run.label()));
+    }
+    auto kernels = groupEntries(run, entries, GroupBy::Kernel);
+    if (suffix == ".json") {
+        return toSummaryJson(
+            {.run = run, .entries = entries, .grouping = std::move(kernels), .allCounters = true});
+    }
     if (entries.empty()) {
         return fail("a summary CSV holds only kernels, and this profile has none",
                     "Export it as .rafter, .json or .sqlite.");
     }
-    return toSummaryCsv(run, groupEntries(run, entries, GroupBy::Kernel));
-}
-
-Content asJson(const Run& run, Entries entries) {
-    return toSummaryJson({.run = run,
-                          .entries = entries,
-                          .grouping = groupEntries(run, entries, GroupBy::Kernel),
-                          .allCounters = true});
-}
-
-Content asSqlite(const Run& run, Entries entries) {
-    return isWholeRun(run, entries)
-               ? toSqliteFile(run)
-               : toSqliteFile(Run(subsetOf(run.profile(), entries), run.label()));
-}
-
-using Writer = Content (*)(const Run&, Entries);
-
-Result<Writer> writerFor(const std::filesystem::path& path) {
-    constexpr std::array<std::pair<std::string_view, Writer>, 4> writers{
-        {{".rafter", asRafter<false>}, {".csv", asCsv}, {".json", asJson}, {".sqlite", asSqlite}}};
-    const auto suffix = text::lowerCase(path.extension().string());
-    for (const auto& [known, writer] : writers) {
-        if (known == suffix) {
-            return writer;
-        }
-    }
-    return fail("its suffix names no format", "End it in .rafter, .csv, .json or .sqlite.",
-                path.string());
+    return toSummaryCsv(run, kernels);
 }
 
 } // namespace
 
 std::string_view exportFormatOf(const std::filesystem::path& path) {
-    const auto writer = writerFor(path).value_or(nullptr);
-    return writer == &asRafter<false> ? "rafter" : writer == asCsv ? "summary-csv" : "";
+    const auto suffix = exportSuffixOf(path);
+    return suffix == ".rafter" ? "rafter" : suffix == ".csv" ? "summary-csv" : "";
 }
 
 Result<void> checkExportSuffix(const std::filesystem::path& path) {
-    return writerFor(path).map([](Writer /*writer*/) {});
+    if (!text::isOneOf(exportSuffixOf(path), {".rafter", ".csv", ".json", ".sqlite"})) {
+        return fail("its suffix names no format", "End it in .rafter, .csv, .json or .sqlite.",
+                    path.string());
+    }
+    return {};
 }
 
 Result<void> exportRun(const Run& run, Entries entries, const std::filesystem::path& path,
                        bool withSource) {
-    auto content = writerFor(path).and_then([&](Writer write) -> Content {
-        if (withSource && write != &asRafter<false>) {
-            return fail("only a .rafter file can hold source",
-                        "End it in .rafter, or see rafter source --format.");
-        }
-        return (withSource ? asRafter<true> : write)(run, entries);
-    });
+    auto content = checkExportSuffix(path).and_then(
+        [&] { return exportedBytes(run, entries, exportSuffixOf(path), withSource); });
     if (!content) {
         content.error().file = path.string();
         return tl::unexpected(content.error());
