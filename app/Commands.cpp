@@ -18,8 +18,8 @@ std::vector<Command> allCommands() {
     // clang-format off
     return {
         summaryCommand(),
-                sourceCommand(),
-plotCommand(),
+        sourceCommand(),
+        plotCommand(),
         diffCommand(),
         reportCommand(),
         exportCommand(),

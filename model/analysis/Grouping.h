@@ -71,7 +71,7 @@ struct Grouping {
 /// Takes time in proportion to the entries, apart from sorting the groups.
 Grouping groupEntries(const Run& run, Entries entries, GroupBy by);
 
-/// The full name: a kernel's name, a category's id, a range's path or an operator.
+/// The full name: a kernel's name, a category's id, a range's path, an operator, and so on.
 std::string groupName(const Run& run, GroupBy by, const Group& group);
 
 /// The name for a cell or a label: a kernel's short name, or else the same as groupName().

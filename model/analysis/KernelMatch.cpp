@@ -73,8 +73,7 @@ private:
     }
 
     // What the full spelling must start with, if the name on this side may be incomplete: in the
-    // same
-    // tool's spelling, in any tool's, and without the word that was cut.
+    // same tool's spelling, in any tool's, and without the word that was cut.
     static std::optional<std::string> spelledPrefix(const Kernel& kernel) {
         return isCutName(kernel.name) ? std::optional(std::string(withoutEllipsis(kernel.name)))
                                       : std::nullopt;

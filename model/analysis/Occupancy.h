@@ -55,8 +55,8 @@ std::optional<Occupancy> computeOccupancy(const LaunchConfig& config, const Devi
 struct OccupancyLift {
     std::uint32_t value = 0; ///< Registers per thread, shared bytes or threads per block.
     double theoreticalPct = 0;
-    std::optional<std::uint32_t>
-        sharedBytes; ///< Where shared memory must shrink with the registers.
+    /// Where shared memory must shrink with the registers.
+    std::optional<std::uint32_t> sharedBytes;
 };
 
 /// The mildest change to the limiter that reaches `targetPct`, or else gets closest to it. Empty if

@@ -220,8 +220,8 @@ private:
     std::stop_token m_stop;
     ListedRows m_rows;
     std::vector<RowKey> m_kernelKeys;
-    std::unordered_map<std::uint32_t, std::vector<ListedRow>>
-        m_subranges; ///< By the parent's group.
+    /// By the parent's group.
+    std::unordered_map<std::uint32_t, std::vector<ListedRow>> m_subranges;
 };
 
 } // namespace

@@ -32,7 +32,7 @@ struct ExplainedSide {
     }
 };
 
-/// "Grid size 32 → 4,096; Waves 0.03 → 3.88" for the first of the metrics that moved.
+/// "Grid size 32 → 4,096; Waves 0.03 → 3.88" for the first few of the metrics that moved.
 std::string describeMoves(ExplainedSide base, ExplainedSide other, std::span<const Metric> metrics,
                           double smallestMovePct = thresholds::notableMovePct) {
     constexpr int mostMoves = 3;

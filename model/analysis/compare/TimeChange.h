@@ -4,7 +4,7 @@
 
 namespace rafter {
 
-/// How the time of one kernel changed. All three are for the base's own mix of launches.
+/// How the time of one kernel changed. All four are for the base's own mix of launches.
 struct TimeChange {
     double baseNs = 0;
     double otherNs = 0;
@@ -20,8 +20,8 @@ struct TimeChange {
 };
 
 /// Launch for launch, each configuration against its like, and unmoved by a few slow launches.
-/// Falls back on compareTotals() where
-/// a source does not count launches. Missing where a side has no durations.
+/// Falls back on compareTotals() where a source does not count launches. Missing where a side has
+/// no durations.
 TimeChange compareLaunches(ComparedRun base, ComparedRun other);
 
 TimeChange compareTotals(ComparedRun base, ComparedRun other);

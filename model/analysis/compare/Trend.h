@@ -18,8 +18,8 @@ struct TrendRow {
     std::string name;
     std::string shortName;
     std::vector<TrendCell> cells; ///< One for each run.
-    std::optional<std::size_t>
-        changedAt; ///< The run with the largest real change from the one before.
+    /// The run with the largest real change from the one before.
+    std::optional<std::size_t> changedAt;
 };
 
 /// Kernels against runs.

@@ -71,7 +71,7 @@ std::span<const KernelRule> kernelRules() {
     // Where one roof caps two savings, the earlier rule leads. Divergence is often a symptom, as
     // inside double-precision math functions.
     // clang-format off
-        static const std::vector<KernelRule> all{
+    static const std::vector<KernelRule> all{
         {"benchmark_artifact", "Benchmark's cache flush", rules::benchmarkArtifact, {}, nullptr,
          true},
         {"layout_copies", "Layout copies", rules::layoutCopies, {}, nullptr, true,

@@ -1,6 +1,7 @@
 #pragma once
 
-/// Every number at which a verdict, a finding or a comparison changes its mind.
+/// The numbers at which a verdict, a finding or a comparison changes its mind. One that only makes
+/// sense inside its formula stands there.
 namespace rafter::thresholds {
 
 // Bound.

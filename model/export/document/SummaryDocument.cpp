@@ -114,7 +114,6 @@ void addFixFirst(Document& document, const Run& run, Entries entries, std::size_
 }
 
 void addGroupTable(Document& document, const RunListing& listing) {
-
     if (listing.listsRangeTotals()) {
         addFirstRows(document, "Ranges", rangeTable(listing.run), listing.top);
     } else {

@@ -9,6 +9,7 @@
 #include "model/export/json/TimelineJson.h"
 
 #include <future>
+#include <thread>
 
 namespace rafter {
 namespace {
