@@ -1,3 +1,4 @@
+#include "model/analysis/Subset.h"
 #include "model/analysis/Summary.h"
 #include "model/analysis/Wording.h"
 #include "model/analysis/findings/RunRule.h"
@@ -93,9 +94,30 @@ private:
     std::uint64_t m_count = 0;
 };
 
+using Streams = std::vector<std::vector<std::uint32_t>>;
+
+/// The launches on either side of one that the filter leaves out are no neighbours.
+Streams cutAtHiddenLaunches(const Streams& streams, const RunSuspect& suspect) {
+    std::vector<bool> passes(suspect.run.profile().launches.size());
+    for (const auto entry : suspect.entries) {
+        passes[entry] = true;
+    }
+    Streams pieces;
+    for (const auto& stream : streams) {
+        bool continues = false;
+        for (const auto entry : stream) {
+            if (passes[entry]) {
+                (continues ? pieces.back() : pieces.emplace_back()).push_back(entry);
+            }
+            continues = passes[entry];
+        }
+    }
+    return pieces;
+}
+
 /// The single, timed launches of each stream, in the order in which they ran. None unless a kernel
 /// has the category.
-std::vector<std::vector<std::uint32_t>> streamsWith(const RunSuspect& suspect, Category category) {
+Streams streamsWith(const RunSuspect& suspect, Category category) {
     const auto& profile = suspect.run.profile();
     const auto& launches = profile.launches;
     if (!suspect.isOfAllWork || !profile.sums.empty() || profile.has(Caveat::Filtered) ||
@@ -103,9 +125,10 @@ std::vector<std::vector<std::uint32_t>> streamsWith(const RunSuspect& suspect, C
         return {};
     }
     Numbering numbers;
-    std::vector<std::vector<std::uint32_t>> streams;
-    for (const auto entry : suspect.entries) {
-        if (known(launches.durationNs[entry])) {
+    Streams streams;
+    for (std::uint32_t entry = 0; entry < launches.size(); ++entry) {
+        if (known(launches.durationNs[entry]) &&
+            suspect.scope.holds(profile, launches.device[entry])) {
             const auto number =
                 numbers.number(pairKey(launches.device[entry], launches.stream[entry]));
             (number < streams.size() ? streams[number] : streams.emplace_back()).push_back(entry);
@@ -114,7 +137,10 @@ std::vector<std::vector<std::uint32_t>> streamsWith(const RunSuspect& suspect, C
     for (auto& stream : streams) {
         sortMostlySorted(stream, [&](std::uint32_t entry) { return launches.startNs[entry]; });
     }
-    return streams;
+    if (isWholeRun(suspect.run, suspect.entries)) {
+        return streams;
+    }
+    return cutAtHiddenLaunches(streams, suspect);
 }
 
 Category categoryAt(const Profile& profile, std::uint32_t entry) {

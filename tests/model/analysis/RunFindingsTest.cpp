@@ -88,6 +88,24 @@ private slots:
                     .advice.starts_with("They are from pinned memory already"));
     }
 
+    void hidingAKernelDoesNotJoinItsNeighbours() {
+        const auto findsChainOf = [](int passes) {
+            MadeTrace trace;
+            for (int launch = 1; launch <= 12; ++launch) {
+                trace.kernel(launch % (passes + 1) == 0
+                                 ? "gemm"
+                                 : "at::native::vectorized_elementwise_kernel",
+                             100 * launch - 50, 100 * launch, 100);
+            }
+            const auto run = trace.run();
+            const Filter filter{.excludeRegex = "gemm"};
+            return std::ranges::count(fixFirst(*run, selectEntries(*run, filter).value(), filter),
+                                      "unfused_elementwise", &Finding::id) > 0;
+        };
+        QVERIFY(!findsChainOf(1));
+        QVERIFY(findsChainOf(5));
+    }
+
     void anUnnamedLoaderIsKnownByItsCopy() {
         MadeTrace trace;
         for (int step = 0; step < 4; ++step) {
