@@ -102,7 +102,8 @@ RunNotes notesOf(const Listing& listing) {
     } else if (listing.overview.activity) {
         notes.whyNoStraggler = run.ranks().whyNoStraggler;
     }
-    if (notes.hasKernels && !run.has(Metric::ComputePct) && !run.has(Metric::DramBytesPerS)) {
+    if (notes.hasKernels && !run.has(Metric::ComputePct) && !run.has(Metric::DramBytesPerS) &&
+        run.profile().mayBeOfNvidia()) {
         notes.collectCommand = collectCommand(std::array{
             Metric::ComputePct, Metric::FlopPerS, Metric::CoalescingPct, Metric::FirstStall});
     }

@@ -30,7 +30,7 @@ struct RunNotes {
     std::string whyNoStraggler; ///< Empty unless several GPUs communicate.
     std::vector<Warning> warnings;
     std::vector<Finding> findings;
-    std::string collectCommand; ///< Empty if the run has counters.
+    std::string collectCommand; ///< Empty if the run has counters, or is of another vendor's GPU.
     bool hasKernels = false;
     bool couldShowWaste = false;   ///< Whether the run has the counters that the rules need.
     std::vector<SideTable> tables; ///< Only those that have rows.

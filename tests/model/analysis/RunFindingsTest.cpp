@@ -1,4 +1,5 @@
 #include "model/analysis/findings/Finding.h"
+#include "model/query/RunNotes.h"
 #include "tests/support/MadeTrace.h"
 #include "tests/support/TestFiles.h"
 #include "tests/support/TestRuns.h"
@@ -114,6 +115,15 @@ private slots:
                 .kernel("a", start + 3, start + 15, 3000);
         }
         QCOMPARE(findingsOf(trace.run()).at(0).id, "slow_input");
+    }
+
+    void onlyNvidiaGpusAreToldToRecord() {
+        const auto adviceOn = [](const Device& device) {
+            return notesOf(*makeListing({.run = madeRun({MadeLaunch()}, device)}).value())
+                .collectCommand;
+        };
+        QVERIFY(adviceOn(hopper()).starts_with("rafter record"));
+        QVERIFY(adviceOn({"AMD Instinct MI300X"}).empty());
     }
 
     void unrecordedWorkGetsAWarningAndNoAdvice() {
