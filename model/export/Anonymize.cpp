@@ -53,11 +53,12 @@ void dropFreeText(Profile& profile) {
                                                             "timing", "metric_set", "units"};
     std::erase_if(profile.capture.settings, [&](const auto& setting) {
         // A version may come from a METADATA.json, where both its key and its value are free text.
-        const bool isVersion =
-            text::isOneOf(setting.first, {"tool_version", "cuda_version", "driver_version",
-                                          "ncu_version", "rafter_version"}) &&
+        const bool isPlainNumber =
+            text::isOneOf(setting.first,
+                          {"tool_version", "cuda_version", "driver_version", "ncu_version",
+                           "rafter_version", condensedStepsSetting}) &&
             setting.second.find_first_not_of("0123456789.") == std::string::npos;
-        return !isVersion && std::ranges::count(plainSettings, setting.first) == 0;
+        return !isPlainNumber && std::ranges::count(plainSettings, setting.first) == 0;
     });
     for (auto& device : profile.devices) {
         if (profile.capture.format == "summary-csv" && !device.computeCapability) {

@@ -1,11 +1,14 @@
 #include "model/export/Anonymize.h"
 
 #include "model/analysis/Filter.h"
+#include "model/analysis/Subset.h"
 #include "model/analysis/compare/Comparison.h"
+#include "model/analysis/compare/WorkRatio.h"
 #include "model/analysis/findings/Finding.h"
 #include "model/export/file/ExportFile.h"
 #include "model/profile/metrics/Catalogue.h"
 #include "tests/support/Exported.h"
+#include "tests/support/MadeTrace.h"
 #include "tests/support/TestFiles.h"
 #include "tests/support/TestRuns.h"
 
@@ -47,6 +50,11 @@ private slots:
                 }
             }
         }
+    }
+
+    void aCondensedRunKeepsItsNumberOfSteps() {
+        const auto run = MadeTrace().range("ProfilerStep#1", 0, 50).kernel("a", 1, 5, 10).run();
+        QCOMPARE(countSteps(*anonymize(*condensed(*run))), 1U);
     }
 
     void anonymousRunsStillPair() {
