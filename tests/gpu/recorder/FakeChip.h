@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/recorder/metrics/Chip.h"
+#include "gpu/recorder/cli/Machine.h"
 
 #include <algorithm>
 
@@ -32,5 +32,14 @@ private:
     std::vector<std::string> m_baseMetrics{"gpu__time_duration", "dram__bytes_read",
                                            "smsp__inst_executed"};
 };
+
+/// A machine that can record, and whose every chip is the fake one.
+inline recorder::Machine fakeMachine(std::filesystem::path partsFolder) {
+    return {[] { return Result<void>(); },
+            [](const std::string&) -> Result<std::unique_ptr<recorder::Chip>> {
+                return std::make_unique<FakeChip>();
+            },
+            std::move(partsFolder)};
+}
 
 } // namespace rafter::test

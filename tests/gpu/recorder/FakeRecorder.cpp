@@ -7,12 +7,7 @@
 
 int main(int argc, char** argv) {
     using namespace rafter;
-    const recorder::Machine machine{
-        [] { return Result<void>(); },
-        [](const std::string&) -> Result<std::unique_ptr<recorder::Chip>> {
-            return std::make_unique<test::FakeChip>();
-        },
-        recorder::ownProgram().parent_path()};
+    const auto machine = test::fakeMachine(recorder::ownProgram().parent_path());
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     return static_cast<int>(recorder::run(arguments, machine, std::cout, std::cerr));
 }

@@ -1,34 +1,19 @@
-#include "gpu/recorder/cli/Options.h"
-#include "gpu/recorder/cli/RecorderMain.h"
-#include "gpu/recorder/link/Compatibility.h"
-#include "gpu/recorder/session/RangeTracker.h"
 #include "model/analysis/metrics/CounterReader.h"
 #include "model/analysis/timeline/Activity.h"
-#include "model/profile/records/ProfileReader.h"
-#include "tests/gpu/recorder/FakeChip.h"
-#include "tests/support/TestFiles.h"
+#include "tests/gpu/recorder/RecorderAttempt.h"
 
 #include <QTest>
 
 #include <sys/resource.h>
 
 #include <map>
-#include <sstream>
-#include <thread>
 
 using namespace rafter;
 using namespace rafter::recorder;
+using namespace rafter::test;
 namespace fs = std::filesystem;
 
 namespace {
-
-std::vector<std::string> words(const QString& line) {
-    std::vector<std::string> all;
-    for (const auto& word : line.split(' ', Qt::SkipEmptyParts)) {
-        all.push_back(word.toStdString());
-    }
-    return all;
-}
 
 QString times(int count, const QString& text) {
     return (text + ' ').repeated(count);
@@ -36,40 +21,6 @@ QString times(int count, const QString& text) {
 
 QString steps(int count, const QString& body) {
     return times(count, "push=s " + body + " pop");
-}
-
-Machine fakeMachine() {
-    const auto library = test::writeScratch(std::string("parts/") + injectedLibraryName, "");
-    return {[] { return Result<void>(); },
-            [](const std::string&) -> Result<std::unique_ptr<Chip>> {
-                return std::make_unique<test::FakeChip>();
-            },
-            library.parent_path()};
-}
-
-struct Attempt {
-    int code = 0;
-    QString out;
-    QString messages;
-    std::optional<Profile> profile;
-};
-
-fs::path outputPath() {
-    return test::scratchPath("run.rafter");
-}
-
-Attempt invoke(const std::vector<std::string>& arguments, const Machine& machine = fakeMachine()) {
-    std::ostringstream out;
-    std::ostringstream messages;
-    Attempt attempt{static_cast<int>(run(arguments, machine, out, messages)),
-                    QString::fromStdString(out.str()), QString::fromStdString(messages.str())};
-    if (records::ProfileReader reader;
-        exists(outputPath()) && reader.feed(test::readFile(outputPath()))) {
-        if (auto profile = std::move(reader).finish()) {
-            attempt.profile = std::move(*profile);
-        }
-    }
-    return attempt;
 }
 
 /// Records the fake program, whose script FakeProgram.cpp explains.
@@ -320,7 +271,7 @@ private slots:
         QCOMPARE(profile.capture.setting("timing"), "mixed");
         QCOMPARE(profile.capture.setting("cache_control"), "none");
         QVERIFY(attempt.messages.contains("rafter-progress: "));
-        QVERIFY(test::readFile(outputPath()).find("uuid") == std::string::npos);
+        QVERIFY(readFile(outputPath()).find("uuid") == std::string::npos);
     }
 
     void keepsAnUnfinishedRun_data() {
@@ -373,25 +324,23 @@ private slots:
     void explainsAnEmptyRun() {
         QFETCH(QString, line);
         QFETCH(QString, message);
-        test::writeScratch("run.rafter", "earlier");
+        writeScratch("run.rafter", "earlier");
         auto arguments = words(line);
         std::ranges::replace(arguments, std::string("FAKE"), std::string(FAKE_PROGRAM));
         arguments.insert(arguments.begin(), {"-o", outputPath()});
         const auto attempt = invoke(arguments);
         QCOMPARE(attempt.code, 3);
         QVERIFY2(attempt.messages.contains(message), qPrintable(attempt.messages));
-        QCOMPARE(test::readFile(outputPath()), "earlier");
+        QCOMPARE(readFile(outputPath()), "earlier");
     }
 
     void repeatsAWorkloadOnceMoreForEachPass() {
-        auto machine = fakeMachine();
-        machine.partsFolder =
-            test::writeScratch(std::string("full/") + injectedLibraryName, "").parent_path();
+        const auto machine = scratchMachine("full");
         const auto script =
-            test::writeScratch("full/rafter-workloads",
-                               "#!/bin/sh\ncase $* in *'tuned --grid 16 '*) ;; *) exit 2;; esac\n"
-                               "exec '" FAKE_PROGRAM "' a:9 start "
-                               "$(for n in $(seq $3); do echo push=step a:2 pop; done)\n");
+            writeScratch("full/rafter-workloads",
+                         "#!/bin/sh\ncase $* in *'tuned --grid 16 '*) ;; *) exit 2;; esac\n"
+                         "exec '" FAKE_PROGRAM "' a:9 start "
+                         "$(for n in $(seq $3); do echo push=step a:2 pop; done)\n");
         permissions(script, fs::perms::owner_all);
         auto arguments = words("--workload voxelize --variant tuned --grid 16 --steps 4 -o");
         arguments.push_back(outputPath());
@@ -399,134 +348,6 @@ private slots:
         QVERIFY2(attempt.code == 0, qPrintable(attempt.messages));
         QCOMPARE(launchesOf(attempt.profile.value()), times(4, "a:2/2").trimmed());
         QCOMPARE(attempt.profile->capture.setting("timing"), "traced");
-    }
-
-    void refusesWrongUsage_data() {
-        QTest::addColumn<QString>("line");
-        QTest::addColumn<QString>("message");
-        QTest::newRow("nothing") << "" << "name a command";
-        QTest::newRow("no output") << "-- true" << "with -o";
-        QTest::newRow("unknown option") << "-o x --sett time true" << "no option --sett";
-        QTest::newRow("no value") << "-o -- true" << "-o needs a value";
-        QTest::newRow("unknown set") << "-o x --set fast true" << "time, quick, memory";
-        QTest::newRow("clocks") << "-o x --clock-control base true" << "It takes: none";
-        QTest::newRow("count") << "-o x -c 0 true" << "1 or more";
-        QTest::newRow("skip") << "-o x -s -1 true" << "0 or more";
-        QTest::newRow("regex") << "-o x --kernel [ true" << "not a valid regular expression";
-        QTest::newRow("two names") << "-o x --kernel a -k b true" << "only one of";
-        QTest::newRow("stream") << "-o x --kernel-id :7::1 true" << "context or stream";
-        QTest::newRow("section") << "-o x --section Nvlink true" << "no set covers";
-        QTest::newRow("counter") << "-o x --metrics nope true" << "FAKE1 has no counter named nope";
-        QTest::newRow("rotated steps") << "-o x --method rotate --step s true" << "takes no --step";
-        QTest::newRow("text alone")
-            << "-o x --set quick --import-source yes true" << "needs --set source";
-        QTest::newRow("size alone") << "-o x --steps 3 true" << "--steps needs --workload";
-        QTest::newRow("workload and command") << "-o x --workload unet true" << "neither a command";
-        QTest::newRow("folder") << "-o . true" << "not a regular file";
-        QTest::newRow("no folder") << "-o absent/x true" << "absent/x.rafter: cannot write it";
-    }
-
-    void refusesWrongUsage() {
-        QFETCH(QString, line);
-        QFETCH(QString, message);
-        const auto attempt = invoke(words(line));
-        QCOMPARE(attempt.code, 2);
-        QVERIFY2(attempt.messages.contains(message), qPrintable(attempt.messages));
-    }
-
-    void joinsSections() {
-        const auto options = parseOptions(
-            words("--section MemoryWorkloadAnalysis --section=SpeedOfLight_RooflineChart -f "
-                  "--target-processes all -o x python -c 1"));
-        QCOMPARE(options.value().settings.metrics.set, MetricSet::Default);
-        QCOMPARE(options->command, words("python -c 1"));
-    }
-
-    void listsMetricsAsJson() {
-        QCOMPARE(invoke(words("--list-metrics --set quick --format json")).out.simplified(),
-                 "{\"schema\": 1, \"chip\": \"FAKE1\", \"set\": \"quick\", \"passes\": 2, "
-                 "\"metrics\": [ \"gpu__time_duration.sum\", \"dram__bytes_read.sum\"]}");
-    }
-
-    void namesWhatTheMachineLacks_data() {
-        QTest::addColumn<QString>("message");
-        QTest::addColumn<QString>("expected");
-        const auto row = [](const char* expected, const Result<void>& result) {
-            auto machine = fakeMachine();
-            machine.check = [&] { return result; };
-            const auto attempt = invoke({"-o", outputPath(), "true"}, machine);
-            QTest::newRow(expected) << QString::number(attempt.code) + attempt.messages << expected;
-        };
-        const auto cupti = [](const char* name) {
-            return tl::unexpected(explainCuptiError("f", name));
-        };
-        row("no NVIDIA driver", checkDriver({}));
-        row("sees no GPU", checkDriver({true, "CUDA_ERROR_NO_DEVICE"}));
-        row("does not start: MISMATCH", checkDriver({true, "MISMATCH"}));
-        row("WSL2", checkDriver({.underWsl = true}));
-        row("was not found", checkCupti(std::nullopt, 13000));
-        row("too old: it comes", checkCupti(17, 13000));
-        row("too old for counters", checkCuptiHasCounters(23));
-        row("too new for this Rafter", checkCupti(140000, 14000));
-        row("driver, which is for CUDA 12.8", checkCupti(130001, 12080));
-        row("ERR_NVGPUCTRPERM", cupti("CUPTI_ERROR_INSUFFICIENT_PRIVILEGES"));
-        row("dcgmi profile --pause", cupti("CUPTI_ERROR_HARDWARE_BUSY"));
-        row("torch.profiler or nsys", cupti("CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED"));
-        row("never started CUDA",
-            checkDriver({true, "", 1}).and_then([] { return checkCupti(24, 13000); }));
-    }
-
-    void namesWhatTheMachineLacks() {
-        QFETCH(QString, message);
-        QFETCH(QString, expected);
-        QVERIFY2(message.startsWith("3rafter-record: ") && message.contains(expected),
-                 qPrintable(message));
-    }
-
-    void rangesThatAreNeverPoppedStayShallow() {
-        RangeTracker ranges;
-        for (int step = 0; step < 5000; ++step) {
-            ranges.push("", "step " + std::to_string(step));
-        }
-        QCOMPARE(ranges.nodesFrom(0).size(), 200U);
-        QCOMPARE(ranges.current(), 199U);
-        QCOMPARE(ranges.depth(), 5000);
-        QCOMPARE(ranges.pop("").value().name, "step 4999");
-    }
-
-    void aLibrarysRangeStaysOnItsThread() {
-        RangeTracker ranges;
-        const auto path = [&] {
-            const auto node = ranges.current();
-            return Profile{.ranges = ranges.nodesFrom(0)}.rangePath(node);
-        };
-        ranges.push("", "step");
-        ranges.push("cuBLAS", "gemm");
-        std::string outside;
-        std::string inside;
-        std::thread([&] {
-            outside = path();
-            ranges.push("NCCL", "all_reduce");
-            inside = path();
-        }).join();
-        QCOMPARE(outside, "step");
-        QCOMPARE(inside, "step/all_reduce");
-    }
-
-    void rangesMayOverlap() {
-        RangeTracker ranges;
-        const auto path = [&] {
-            return Profile{.ranges = ranges.nodesFrom(0)}.rangePath(ranges.current());
-        };
-        const auto outer = ranges.start("", "outer").id;
-        ranges.push("", "a");
-        ranges.push("lib", "a");
-        QCOMPARE(path(), "outer/a/lib:a");
-        QCOMPARE(ranges.pop("").value().name, "a");
-        QCOMPARE(path(), "outer/lib:a");
-        std::thread([&] { ranges.end(outer); }).join();
-        QCOMPARE(path(), "lib:a");
-        QVERIFY(!ranges.pop(""));
     }
 };
 
