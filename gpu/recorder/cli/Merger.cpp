@@ -1,6 +1,7 @@
 #include "gpu/recorder/cli/Merger.h"
 
 #include "gpu/recorder/metrics/CounterPlan.h"
+#include "model/base/Median.h"
 #include "model/profile/CounterUnit.h"
 
 #include <algorithm>
@@ -14,12 +15,6 @@ constexpr std::size_t mostDurationsPerGroup = 1024;
 
 std::uint32_t mapped(const std::vector<std::uint32_t>& indices, std::uint32_t index) {
     return index < indices.size() ? indices[index] : none;
-}
-
-double median(std::vector<double> values) {
-    std::ranges::sort(values);
-    return values.empty() ? missing
-                          : (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 
 } // namespace
@@ -270,7 +265,7 @@ void Merger::borrowDurations(std::vector<records::Group>& settled) {
         if (!std::isnan(group.durationNs)) {
             continue;
         }
-        group.durationNs = median(durationsOfKernel[m_groups[group.id].kernel]);
+        group.durationNs = medianOf(durationsOfKernel[m_groups[group.id].kernel]);
         if (!std::isnan(group.durationNs)) {
             warn("borrowed_times",
                  "Some launches ran only while counters were read, and have no time of their own. "
@@ -288,7 +283,7 @@ const Merger::Group& Merger::countedGroup(std::uint32_t id) const {
 records::Group Merger::settle(std::uint32_t id) const {
     const auto& own = m_groups[id];
     const auto& counted = countedGroup(id);
-    const double undisturbedNs = median(own.durationsNs);
+    const double undisturbedNs = medianOf(own.durationsNs);
     return {id, counted.counterRow,
             std::isnan(undisturbedNs) ? counted.counterDurationNs : undisturbedNs};
 }

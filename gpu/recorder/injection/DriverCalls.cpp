@@ -203,8 +203,7 @@ void onDriverCall(CUpti_CallbackId function, const CUpti_CallbackData& data) {
         }
     } else if (callDepth > 0) {
         if (callDepth == 1 && session != nullptr) {
-            // A measured launch waits for its passes, which is the recorder's time and not the
-            // call's.
+            // A measured launch waits for its passes, which is the recorder's time.
             const auto* ticket = ticketOf(data);
             const bool isMeasured = ticket != nullptr && ticket->note.measured;
             session->addCall(data.functionName, data.correlationId,

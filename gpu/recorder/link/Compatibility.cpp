@@ -1,5 +1,7 @@
 #include "gpu/recorder/link/Compatibility.h"
 
+#include "model/base/Ascii.h"
+
 #include <sys/utsname.h>
 
 #include <array>
@@ -112,8 +114,7 @@ std::string cudaVersionText(int version) {
 
 bool runsUnderWsl() {
     utsname system{};
-    return uname(&system) == 0 &&
-           std::string_view(system.release).find("microsoft") != std::string_view::npos;
+    return uname(&system) == 0 && text::holds(system.release, "microsoft");
 }
 
 Error wslError() {

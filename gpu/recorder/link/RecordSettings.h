@@ -38,7 +38,7 @@ struct Settings {
     FilterSettings filter;
     bool profileFromStart = true;
     bool flushCaches = false;
-    std::string stepRange; ///< A name or a shell pattern. Empty for kernel replay.
+    std::string stepRange; ///< A name or a shell pattern. Empty to count kernels one by one.
     /// How many equal repetitions in a row are traced before the counter passes start.
     std::uint64_t timedSteps = 2;
     /// False if the later repetitions run only for the recorder's sake.
@@ -46,7 +46,6 @@ struct Settings {
     CountingMethod method = CountingMethod::Auto;
     /// The most time that counting may add. Empty for the method's own default.
     std::optional<double> budgetSeconds;
-
     bool importSource = false;
 
     /// Only a replay can empty the caches before each pass, or patch a kernel to count by line.

@@ -1,5 +1,6 @@
 #include "gpu/recorder/metrics/TurnPlan.h"
 
+#include "model/base/Ascii.h"
 #include "model/base/Missing.h"
 #include "model/profile/metrics/Catalogue.h"
 
@@ -14,9 +15,7 @@ namespace {
 enum class Topic : std::uint8_t { Overview, Patched, TensorWork, Stalls, Detail, Sparsity };
 
 Topic topicOf(const MetricParts& metric) {
-    const auto holds = [&](const char* word) {
-        return metric.name.find(word) != std::string::npos;
-    };
+    const auto holds = [&](const char* word) { return text::holds(metric.name, word); };
     if (metric.name.ends_with(".peak_sustained") || holds("cycles_elapsed")) {
         return Topic::Overview;
     }

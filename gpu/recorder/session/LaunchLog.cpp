@@ -42,14 +42,14 @@ CallNote LaunchLog::note(const Call& call, bool hidden) {
     return note;
 }
 
-void LaunchLog::expect(std::uint32_t correlation, const CallNote& note) {
+void LaunchLog::expect(const CallNote& note) {
     const auto untracedAt = m_pauses > 0 ? m_gpu.nowNs() : noTime;
     const std::scoped_lock lock(m_mutex);
     if (m_notes.size() >= notesPerGeneration) {
         std::swap(m_notes, m_olderNotes);
         m_notes.clear();
     }
-    auto& kept = m_notes[correlation] = note;
+    auto& kept = m_notes[note.correlation] = note;
     if (note.kind != Call::Kind::Kernel || !note.recorded) {
         return;
     }

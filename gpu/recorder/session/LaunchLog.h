@@ -39,7 +39,7 @@ public:
     CallNote note(const Call& call, bool hidden);
 
     /// Awaits the call's records.
-    void expect(std::uint32_t correlation, const CallNote& note);
+    void expect(const CallNote& note);
     /// When the call returns. A kernel launched while tracing is paused gets no record, so it is
     /// posted now, without a duration.
     void settle(std::uint32_t correlation, bool succeeded);

@@ -56,10 +56,10 @@ std::optional<std::size_t> Rotation::nextTurn() const {
     return std::nullopt;
 }
 
-bool Rotation::open(std::size_t turn) {
+void Rotation::open(std::size_t turn) {
     auto* counters = m_access.begin();
     if (counters == nullptr) {
-        return false;
+        return;
     }
     // Untraced launches take their registers and shared memory from the records so far.
     m_gpu.synchronize(m_context);
@@ -74,7 +74,7 @@ bool Rotation::open(std::size_t turn) {
     if (!ready) {
         m_log.resumeTracing();
         m_access.fail(ready.error());
-        return false;
+        return;
     }
     m_log.poolRecompiledKernels();
     m_counters = counters;
@@ -82,7 +82,6 @@ bool Rotation::open(std::size_t turn) {
     const auto turns = m_plan->turns.size();
     m_outbox.report({turn, turns,
                      "counter group " + std::to_string(turn + 1) + " of " + std::to_string(turns)});
-    return true;
 }
 
 void Rotation::add(std::uint32_t shape) {

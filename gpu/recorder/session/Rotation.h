@@ -22,8 +22,8 @@ public:
     /// The next turn that enough of the coming GPU time lacks.
     std::optional<std::size_t> nextTurn() const;
 
-    /// False if the counters cannot be had.
-    bool open(std::size_t turn);
+    /// Opens a window, unless the counters cannot be had.
+    void open(std::size_t turn);
 
     /// For each kernel that is launched while the window is open.
     void add(std::uint32_t shape);

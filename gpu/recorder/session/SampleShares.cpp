@@ -1,5 +1,6 @@
 #include "gpu/recorder/session/SampleShares.h"
 
+#include "model/base/Ascii.h"
 #include "model/profile/metrics/SampledColumns.h"
 
 #include <algorithm>
@@ -58,8 +59,7 @@ SignalValues innerRates(const std::vector<SignalSample>& samples, const KernelRu
 }
 
 /// How much of a sample a run would explain if it went on at its inner rate. A kernel that never
-/// touches the tensor cores thus gets none of what its neighbour does in the sample that they
-/// share.
+/// touches the tensor cores thus gets none of what its neighbour does in a shared sample.
 double claimOf(const SignalSample& sample, std::size_t signal, double overlapNs,
                const SignalValues& rates) {
     const double ownRate = amountOf(sample, signal) / lengthNs(sample);
@@ -73,9 +73,7 @@ struct ShareSum {
 };
 
 Precision tensorPrecisionOf(std::string_view name) {
-    const auto holds = [name](auto... words) {
-        return ((name.find(words) != std::string_view::npos) || ...);
-    };
+    const auto holds = [name](auto... words) { return (text::holds(name, words) || ...); };
     if (holds("tf32", "TF32", "tensorop_s1688gemm", "_sss_")) {
         return Precision::TensorTf32;
     }
@@ -113,7 +111,6 @@ std::map<std::uint32_t, SampleShare> shareSamples(const std::vector<SignalSample
         double sampleCount = 0;
         forEachOverlap(samples, run, [&](auto index, double overlapNs) {
             const auto& sample = samples[index];
-
             sampledNs += overlapNs;
             sharedNs += overlapNs * std::max(1 - lengthNs(sample) / busyNs[index], 0.0);
             sampleCount += overlapNs / lengthNs(sample);

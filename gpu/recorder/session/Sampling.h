@@ -26,14 +26,14 @@ public:
     void prepareBurst(bool wait);
     void startBurst(bool wait);
 
-    /// Whether there are sampled kernels that lack stall reasons, and no burst is to come first.
+    /// Whether the last look found enough GPU time without stall reasons, and nothing is running.
     bool wantsStalls() const { return m_wantsStalls && m_phase == Phase::Idle; }
     void startStalls();
 
     /// Whether advance() has something to do.
     bool isReady() const;
 
-    /// Takes in what has finished, and waits for nothing.
+    /// Takes in what has finished. Only the end of a round of stalls waits for the GPU.
     void advance();
 
     /// Ends what is running, and lets go of the counters.

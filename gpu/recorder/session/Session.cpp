@@ -27,7 +27,7 @@ Session::Session(Settings settings, LaunchFilter filter, std::filesystem::path f
 }
 
 Session::Ticket Session::enter(const Call& call) {
-    Ticket ticket{.correlation = call.correlation, .context = call.context};
+    Ticket ticket{.context = call.context};
     if (!m_steps.hasFallenBack()) {
         ticket.pass = std::unique_lock(m_steps.mutex());
     }
@@ -43,7 +43,7 @@ Session::Ticket Session::enter(const Call& call) {
             count(call, counting, ticket);
         }
     }
-    m_log.expect(call.correlation, ticket.note);
+    m_log.expect(ticket.note);
     if (ticket.note.recorded && call.kind != Call::Kind::Transfer) {
         m_hasNewWork = true;
     }
@@ -66,7 +66,7 @@ void Session::count(const Call& call, Counting& counting, Ticket& ticket) {
 }
 
 void Session::leave(Ticket ticket, bool succeeded) {
-    m_log.settle(ticket.correlation, succeeded);
+    m_log.settle(ticket.note.correlation, succeeded);
     if (ticket.counting != nullptr) {
         ticket.counting->afterLaunch(ticket.note, succeeded);
     } else if (ticket.pass && !succeeded) {

@@ -11,7 +11,6 @@ public:
     /// Stands for one call of the program, from enter() to leave() on the same thread.
     struct Ticket {
         CallNote note;
-        std::uint32_t correlation = 0;
         Context context = nullptr;
         std::unique_lock<std::mutex> pass;
         std::shared_lock<std::shared_mutex> sharedGate;
@@ -33,8 +32,7 @@ public:
     /// What cuProfilerStart and cuProfilerStop do.
     void setProfiling(bool on, Context context, std::uint32_t device);
 
-    /// For each call that launches, copies, waits or allocates. `time` leaves out the recorder's
-    /// own.
+    /// For each call that launches, copies, waits or allocates. `time` is the program's own.
     void addCall(std::string_view function, std::uint32_t correlation, Interval time);
     std::int64_t nowNs() { return m_gpu.nowNs(); }
 
