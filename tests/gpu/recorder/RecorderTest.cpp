@@ -1,5 +1,6 @@
 #include "model/analysis/metrics/CounterReader.h"
 #include "model/analysis/timeline/Activity.h"
+#include "model/profile/code/KernelCode.h"
 #include "tests/gpu/recorder/RecorderAttempt.h"
 
 #include <QTest>
@@ -93,6 +94,7 @@ private slots:
         row("each grid has its counters", "", "a:2 a:4:64 a:4:64", "a:3/2* a:4/4* a:4/4");
         row("cold caches", "--cache-control all", "a:2 a:2", "a:2/2cold* a:2/2cold");
         row("named counters", "--metrics dram__bytes_read", "a:2", "a:3/-1*");
+        row("source without a cubin", "--set source", "a:2", "a:3/2*", "code_failed");
         row("a launch that fails", "", "refused=a:2 a:4", "a:6/4*");
         row("a new context", "", "a:2 reset b:2", "a:3/2* b:3/2*");
 
@@ -212,6 +214,21 @@ private slots:
             QVERIFY(metrics.isEstimate(metric));
         }
         QCOMPARE(profile.capture.setting("timing"), "traced");
+    }
+
+    void collectsLinesOnceForEachConfiguration() {
+        const auto cubin = dataFile("cubins/sm_75-lineinfo.cubin").string();
+        const auto attempt = invoke({"--set", "source", "-o", outputPath(), FAKE_PROGRAM,
+                                     "cubin=" + cubin, "first:2", "first:2", "first:4:64"});
+        QVERIFY2(attempt.code == 0 && attempt.profile, qPrintable(attempt.messages));
+        QCOMPARE(launchesOf(*attempt.profile), "first:2/2* first:2/2 first:6/4*");
+        const auto& code = attempt.profile->kernels.at(0).code;
+        QVERIFY(code && code->hasLines());
+        const auto& build = code->profiles().value().at(0);
+        QCOMPARE(build.launches, 2U);
+        QCOMPARE(build.instructions.at(0).counts.executed, 0U);
+        QCOMPARE(build.instructions.at(1).counts.executed, 2U + 4U);
+        QCOMPARE(totalSamples(build.instructions.at(1).samples), 400.0 * (2 + 4));
     }
 
     void keepsTheHostsSide() {
