@@ -18,6 +18,12 @@ constexpr std::int64_t idleWindowNs = 1'000'000'000;
 /// to a run that is long enough not to feel it.
 constexpr std::int64_t shortestRunForStallsNs = 15'000'000'000;
 
+/// Stalls can be sampled only from a launch on, since their sampler first waits for the GPU. A host
+/// that queued all its graphs during the first burst would leave no such launch. So until then it
+/// may be only this far ahead, and for no longer than this.
+constexpr std::uint64_t mostGraphsAhead = 64;
+constexpr std::int64_t longestHoldForStallsNs = 5'000'000'000;
+
 } // namespace
 
 Counting::Counting(const Surroundings& around, Context context, std::uint32_t device,
@@ -32,6 +38,7 @@ Counting::Counting(const Surroundings& around, Context context, std::uint32_t de
 
 bool Counting::needsTurn(const CallNote& note) {
     const std::scoped_lock lock(m_choiceMutex);
+    m_graphsSinceCatchUp += note.kind == Call::Kind::Graph && note.recorded ? 1 : 0;
     return m_rotation.isOpen() || choose(note) != Step::Nothing;
 }
 
@@ -59,6 +66,11 @@ void Counting::beforeLaunch(const Call& call, CallNote& note) {
         break;
     case Step::Stalls:
         m_sampling.startStalls();
+        break;
+    case Step::CatchUp:
+        m_graphsSinceCatchUp = 0;
+        m_around.gpu.synchronize(m_context);
+        m_around.gpu.flushRecords(false);
         break;
     default:
         break;
@@ -162,15 +174,26 @@ Counting::Step Counting::choose(const CallNote& note) {
 
 Counting::Step Counting::chooseSampling(const CallNote& note) {
     const bool wantsBurst = m_sampling.wantsBurst();
-    const bool mayHoldUp = m_around.settings.method == CountingMethod::Auto
-                               ? note.kind == Call::Kind::Graph
-                               : m_sampling.hasBegun() && m_around.gpu.nowNs() - m_firstSampleNs >
-                                                              shortestRunForStallsNs;
-    const bool wantsStalls = m_sampling.wantsStalls() && mayHoldUp && !m_around.log.talksToPeers();
-    if ((!wantsBurst && !wantsStalls) || !m_around.budget.allows(samplingSeconds)) {
-        return Step::Nothing;
+    const bool isAuto = m_around.settings.method == CountingMethod::Auto;
+    const bool mayHoldUp =
+        !m_around.log.talksToPeers() &&
+        (isAuto ? note.kind == Call::Kind::Graph
+                : m_sampling.hasBegun() &&
+                      m_around.gpu.nowNs() - m_firstSampleNs > shortestRunForStallsNs);
+    auto step = Step::Nothing;
+    if (mayHoldUp && m_sampling.wantsStalls()) {
+        step = Step::Stalls;
+    } else if (wantsBurst) {
+        step = Step::Burst;
+    } else if (mayHoldUp && isAuto && mayOutrunStalls()) {
+        step = Step::CatchUp;
     }
-    return wantsStalls ? Step::Stalls : Step::Burst;
+    return step != Step::Nothing && m_around.budget.allows(samplingSeconds) ? step : Step::Nothing;
+}
+
+bool Counting::mayOutrunStalls() const {
+    return m_graphsSinceCatchUp >= mostGraphsAhead && m_sampling.awaitsFirstLook() &&
+           m_around.gpu.nowNs() - m_firstSampleNs < longestHoldForStallsNs;
 }
 
 bool Counting::wantsReplay(const CallNote& note) {

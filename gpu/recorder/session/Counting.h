@@ -42,10 +42,11 @@ public:
     void pause();
 
 private:
-    enum class Step : std::uint8_t { Nothing, Advance, Replay, Rotate, Burst, Stalls };
+    enum class Step : std::uint8_t { Nothing, Advance, Replay, Rotate, Burst, Stalls, CatchUp };
 
     Step choose(const CallNote& note);
     Step chooseSampling(const CallNote& note);
+    bool mayOutrunStalls() const;
     bool wantsReplay(const CallNote& note);
     bool wantsWindow();
     bool affordsWindow() const;
@@ -63,6 +64,7 @@ private:
 
     std::mutex m_choiceMutex; ///< Several threads may choose while they share the gate.
     std::uint64_t m_nextWindowLook = 0;
+    std::uint64_t m_graphsSinceCatchUp = 0;
     std::optional<KernelReplay> m_replay;
 
     std::uint64_t m_replaysDone = 0;

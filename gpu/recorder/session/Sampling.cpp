@@ -56,6 +56,7 @@ bool Sampling::wantsBurst() {
     if (m_hasFailed || m_phase != Phase::Idle || m_gpu.nowNs() < m_nextLookNs) {
         return false;
     }
+    m_hasLooked = true;
     const auto accounts = m_log.ledger().accounts();
     double totalNs = 0;
     double unsampledNs = 0;

@@ -22,6 +22,9 @@ public:
     /// Whether enough GPU time has no values yet. After each look it waits a while for the next.
     bool wantsBurst();
 
+    /// Whether the first burst has begun, and it is not yet known what is to follow it.
+    bool awaitsFirstLook() const { return hasBegun() && !m_hasFailed && !m_hasLooked; }
+
     /// Gets the next burst ready, so that startBurst() takes no time.
     void prepareBurst(bool wait);
     void startBurst(bool wait);
@@ -61,6 +64,7 @@ private:
 
     Phase m_phase = Phase::Idle;
     bool m_hasFailed = false;
+    bool m_hasLooked = false;
     int m_bursts = 0;
     std::int64_t m_nextLookNs = 0;
     std::vector<SignalSample> m_samples;

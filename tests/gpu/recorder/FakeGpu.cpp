@@ -201,7 +201,7 @@ public:
     explicit FakeCodeSampler(FakeGpu& gpu) : m_gpu(gpu) {}
 
     Result<void> start(std::uint32_t) override {
-        require(!m_gpu.capturing, "no waiting during a capture");
+        m_gpu.synchronize(nullptr);
         m_gpu.take(this);
         return {};
     }
@@ -264,7 +264,8 @@ void FakeGpu::execute(const Call& call, bool inGraph) {
         m_inPass->measure(work, cold);
     }
     ++effects;
-    m_runs.push_back({std::string(call.name), work, nowNs()});
+    const auto startNs = std::max(m_clockNs, m_queueEndNs);
+    m_runs.push_back({std::string(call.name), work, static_cast<std::int64_t>(startNs)});
     const bool replayed = m_inPass != nullptr && m_inPass->replaysItself();
     KernelRecord record{call.correlation,
                         call.device,
@@ -272,10 +273,10 @@ void FakeGpu::execute(const Call& call, bool inGraph) {
                         {},
                         {call.grid, call.block, 32, 0, replayed ? 8192 : 65536}};
     if (!replayed && fault != Fault::Untimed) {
-        record.startNs = m_clockNs;
-        record.endNs = m_clockNs + 1000ULL * work;
+        record.startNs = startNs;
+        record.endNs = startNs + 1000ULL * work;
     }
-    m_clockNs += 1'000'000;
+    (queues ? m_queueEndNs : m_clockNs) = startNs + 1'000'000;
     if (m_tracing && fault != Fault::NoRecords) {
         m_kernels.emplace_back(call.name, record);
     }
@@ -300,6 +301,7 @@ std::unique_ptr<Counters> FakeGpu::counters(Context, std::uint32_t device,
 
 void FakeGpu::synchronize(Context) {
     require(!capturing, "no waiting during a capture");
+    m_clockNs = std::max(m_clockNs, m_queueEndNs);
 }
 
 void FakeGpu::flushRecords(bool all) {

@@ -104,6 +104,7 @@ private:
                  m_gpu.capturing = false;
                  m_session.captureEnded();
              }},
+            {"queue", [this] { m_gpu.queues = true; }},
             {"reset", [this] { m_session.contextEnds(context()); }},
             {"peers", [this] { m_session.log().notePeers(); }},
             {"drop", [this] { m_session.log().addDropped(4); }},

@@ -198,9 +198,16 @@ private slots:
         QTEST(warningsOf(*attempt.profile), "warnings");
     }
 
+    void marksWhatWasSampledAsEstimated_data() {
+        QTest::addColumn<QString>("script");
+        QTest::newRow("a host that waits")
+            << "graph=g:40 wait=1 graph=g:40 sync wait=1 graph=g:40 wait=1";
+        QTest::newRow("a host that runs ahead") << QString("queue " + times(500, "graph=g:40"));
+    }
+
     void marksWhatWasSampledAsEstimated() {
-        const auto attempt =
-            record("", "graph=g:40 wait=1 graph=g:40 sync wait=1 graph=g:40 wait=1");
+        QFETCH(QString, script);
+        const auto attempt = record("", script);
         const auto& profile = attempt.profile.value();
         const auto metrics = CounterReader(profile.counters)
                                  .read(profile.launches.counterRow[0], profile.devices[0], 40e3);
