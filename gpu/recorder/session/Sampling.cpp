@@ -121,12 +121,13 @@ void Sampling::startStalls() {
     if (!takeCounters()) {
         return;
     }
-    if (m_codeSampler->start(stallPeriodLog2)) {
+    if (const auto started = m_codeSampler->start(stallPeriodLog2)) {
         m_phase = Phase::Stalls;
         m_stallsEndNs = m_gpu.nowNs() + stallStretchNs;
     } else {
         m_stallRounds = mostStallRounds;
         m_access.done();
+        warnOfStalls(started.error());
     }
 }
 
@@ -235,6 +236,14 @@ void Sampling::endStalls() {
             m_log.addValues(shape, values, CounterExtent::Sampled);
         }
     }
+    if (m_hasStalls.empty()) {
+        warnOfStalls({samples->empty() ? "CUPTI gave no samples of the program counter"
+                                       : "too few of CUPTI's samples fell in a recorded kernel"});
+    }
+}
+
+void Sampling::warnOfStalls(const Error& error) {
+    m_outbox.warn("sampling_failed", "Some kernels have no stall reasons: " + sentences(error));
 }
 
 void Sampling::giveUp(const Error& error) {

@@ -51,6 +51,7 @@ private:
     bool takeCounters();
     void endBurst();
     void endStalls();
+    void warnOfStalls(const Error& error);
     void giveUp(const Error& error);
 
     Gpu& m_gpu;

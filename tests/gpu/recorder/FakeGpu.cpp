@@ -202,6 +202,9 @@ public:
 
     Result<void> start(std::uint32_t) override {
         m_gpu.synchronize(nullptr);
+        if (m_gpu.fault == Fault::NoPcSampling) {
+            return fail("cuptiPCSamplingEnable failed");
+        }
         m_gpu.take(this);
         return {};
     }
@@ -214,6 +217,9 @@ public:
 
     Result<std::vector<CodeSample>> stop() override {
         std::vector<CodeSample> samples;
+        if (m_gpu.fault == Fault::EmptyRows) {
+            m_gpu.m_runs.clear();
+        }
         for (const auto& run : m_gpu.m_runs) {
             auto& sample = samples.emplace_back(CodeSample{0, run.name, instructionBytes});
             if (m_counts) {

@@ -14,7 +14,14 @@ namespace rafter::test {
 /// Whatever would hang a real program or spoil its results ends the process with status 99.
 class FakeGpu final : public recorder::Gpu {
 public:
-    enum class Fault : std::uint8_t { Fine, Forbidden, EmptyRows, Untimed, NoRecords };
+    enum class Fault : std::uint8_t {
+        Fine,
+        Forbidden,
+        EmptyRows,
+        Untimed,
+        NoRecords,
+        NoPcSampling
+    };
 
     recorder::LaunchLog* log = nullptr;
     Fault fault = Fault::Fine;

@@ -87,7 +87,7 @@ public:
 
 private:
     static FakeGpu::Fault faultNamed(const std::string& name) {
-        const Words names{"fine", "forbidden", "empty", "untimed", "silent"};
+        const Words names{"fine", "forbidden", "empty", "untimed", "silent", "unsampled"};
         return static_cast<FakeGpu::Fault>(std::ranges::find(names, name) - names.begin());
     }
 

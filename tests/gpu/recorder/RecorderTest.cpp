@@ -154,6 +154,11 @@ private slots:
             times(3, "a:20/20") + times(2, "a:20/20*") + "a:20/20");
         row("auto samples a graph and replays the rest", "", "graph=g:30 a:2", "g:30~ a:3/2*",
             "graph_kernels");
+        const QString untilStalls = " graph=g:40 wait=1 graph=g:40 sync wait=1 graph=g:40";
+        row("stalls that cannot be sampled", "", "fault=unsampled" + untilStalls, times(3, "g:40~"),
+            "sampling_failed graph_kernels");
+        row("a round of stalls that finds nothing", "", "fault=empty" + untilStalls,
+            times(3, "g:40~"), "sampling_failed graph_kernels");
         row("nothing is replayed or rotated among peers", "",
             "peers " + times(9, "waits_for_peer:20"), times(9, "waits_for_peer:20~"),
             "peer_process");
