@@ -1,7 +1,6 @@
 #include "app/Console.h"
 #include "app/InputOptions.h"
 #include "ui/charts/panel/ChartPanel.h"
-#include "ui/look/Text.h"
 #include "ui/window/MainWindow.h"
 #include "ui/window/Workspace.h"
 #include "ui/work/RunLoader.h"
@@ -57,10 +56,14 @@ OpenRuns runsOf(const WindowOptions& options) {
 
 /// For benchmarks and checks of an installation: quits once the filled window is painted.
 void exitWhenReady(MainWindow& window) {
-    QObject::connect(window.loader(), &RunLoader::failed, &window, [](const Error& error) {
-        QApplication::exit(static_cast<int>(printError(error)));
-    });
     auto* timer = new QTimer(&window);
+    const auto giveUp = [timer](const Error& error) {
+        // One more tick would replace the exit code.
+        timer->stop();
+        QApplication::exit(static_cast<int>(printError(error)));
+    };
+    QObject::connect(window.loader(), &RunLoader::failed, &window, giveUp);
+    QObject::connect(window.workspace()->charts(), &ChartPanel::failed, &window, giveUp);
     QObject::connect(timer, &QTimer::timeout, &window, [&window] {
         if (window.isIdle() && window.windowHandle()->isExposed()) {
             window.repaint();
@@ -73,12 +76,14 @@ void exitWhenReady(MainWindow& window) {
 ExitCode showWindow(const WindowOptions& options) {
     auto paths = options.files;
     paths.push_back(options.input.countersFile);
+    paths.push_back(options.peaks.ceilingsFile);
     for (const auto& path : paths) {
         if (const auto present = checkPresent(path); !present) {
             return printError(present.error());
         }
     }
-    const auto peaks = options.peaks.value();
+    // The window reads the ceilings, on a worker.
+    const auto peaks = PeakOptions{options.peaks.bandwidth, options.peaks.flops}.value();
     if (!peaks || !hasDisplay()) {
         return printError(peaks ? noDisplay : peaks.error());
     }
@@ -97,6 +102,9 @@ ExitCode showWindow(const WindowOptions& options) {
     setUpApplication();
     MainWindow window(&loader);
     window.workspace()->charts()->setOptions({.peaks = *peaks});
+    if (!options.peaks.ceilingsFile.empty()) {
+        window.workspace()->charts()->loadCeilings(options.peaks.ceilingsFile);
+    }
     if (const auto filter = options.filter.value(); filter != Filter{}) {
         QObject::connect(
             &loader, &RunLoader::opened, &window,

@@ -73,6 +73,7 @@ private slots:
         row("rafter summary $BEFORE --format xml", 2, "xml");
         row("rafter summary $BEFORE --top -1", 2, "--top");
         row("rafter summary absent.csv", 2, "absent.csv");
+        row("rafter $BEFORE --ceilings absent.rafter", 2, "absent.rafter");
         row("rafter plot $BEFORE -o a.png --size 640x480 && od -An -tu1 -j16 -N8 a.png", 0,
             "2 128   0   0   1 224");
         row("rafter plot $BEFORE $AFTER --chart all --format pdf -o all && ls all | wc -l", 0,

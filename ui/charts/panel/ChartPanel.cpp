@@ -60,6 +60,7 @@ struct ChartPanel::Parts {
     std::optional<Viewport> zoom; ///< Of the chart being built, or else of the one on show.
     LatestJob* building = new LatestJob(&panel);
     LatestJob* copying = new LatestJob(&panel);
+    LatestJob* readingCeilings = new LatestJob(&panel);
     OutputGuard guard;
     /// The origin of the input, and the folder, format and size of the last export.
     PlotRequest lastExport{.output = toPath(QDir::current().filePath("chart"))};
@@ -156,6 +157,7 @@ void ChartPanel::Parts::askForPeaks() {
     auto* dialog = new PeaksDialog(input.options.peaks, ceilingsFile, &panel);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, &panel, [this, dialog] {
+        readingCeilings->cancel();
         ceilingsFile = dialog->ceilingsFile();
         auto options = input.options;
         options.peaks = dialog->peaks();
@@ -293,7 +295,23 @@ void ChartPanel::setOptions(const ChartOptions& options) {
     m_parts->rebuild();
 }
 
+void ChartPanel::loadCeilings(const std::filesystem::path& file) {
+    m_parts->readingCeilings->start(
+        [file](const std::stop_token& stop) { return ceilingsIn(file, stop); },
+        [this, file](const Result<MetricValues>& ceilings) {
+            if (!ceilings) {
+                emit failed(ceilings.error());
+                return;
+            }
+            m_parts->ceilingsFile = RunSource{file}.canReload() ? fromPath(file) : QString();
+            // Not through setOptions(), which would end a remembered zoom.
+            m_parts->input.options.peaks.ceilings = *ceilings;
+            m_parts->rebuild();
+        });
+}
+
 void ChartPanel::forgetCustomPeaks() {
+    m_parts->readingCeilings->cancel();
     m_parts->input.options.peaks = {};
     m_parts->ceilingsFile.clear();
 }
@@ -315,7 +333,7 @@ const ChartData& ChartPanel::chartData() const {
 }
 
 bool ChartPanel::isBusy() const {
-    return m_parts->building->isBusy();
+    return m_parts->building->isBusy() || m_parts->readingCeilings->isBusy();
 }
 
 QList<QRectF> ChartPanel::zoom() const {
@@ -330,7 +348,7 @@ void ChartPanel::setZoom(const QList<QRectF>& zoom) {
         zoom.empty()
             ? std::nullopt
             : std::optional(Viewport{part.left(), part.right(), part.bottom(), part.top()});
-    if (!isBusy()) {
+    if (!m_parts->building->isBusy()) {
         const QSignalBlocker quiet(this);
         m_parts->view->setZoom(m_parts->zoom);
     }

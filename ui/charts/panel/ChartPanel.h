@@ -39,6 +39,8 @@ public:
     const ChartOptions& options() const;
     void setOptions(const ChartOptions& options);
 
+    /// Reads the measured ceilings on a worker, and then draws with them, or emits failed().
+    void loadCeilings(const std::filesystem::path& file);
     /// Takes effect with the next input.
     void forgetCustomPeaks();
 
@@ -47,15 +49,14 @@ public:
     void setCurrentChart(const QString& id);
 
     /// The part of the chart that shows, in its axes' values; empty for the whole. A zoom that is
-    /// set
-    /// while the panel is busy applies to the chart that comes.
+    /// set while the panel is busy applies to the chart that comes.
     QList<QRectF> zoom() const;
     void setZoom(const QList<QRectF>& zoom);
 
     /// What is on show.
     const ChartData& chartData() const;
 
-    /// Whether a newer chart than the one on show is being computed.
+    /// Whether a newer chart than the one on show is being computed, or ceilings are being read.
     bool isBusy() const;
 
     /// What exports must not overwrite.
@@ -83,8 +84,9 @@ signals:
     void drawn();
     /// By the user.
     void zoomed();
-    /// Plain text for a status bar, such as the name of the file just written.
+    /// Plain text for the user, such as the name of the file just written.
     void message(const QString& text);
+    void failed(const rafter::Error& error);
 
 private:
     struct Parts;

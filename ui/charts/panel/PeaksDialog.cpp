@@ -3,6 +3,7 @@
 #include "model/base/Units.h"
 #include "model/import/Load.h"
 #include "model/profile/metrics/Catalogue.h"
+#include "model/source/RunSource.h"
 #include "ui/look/Labels.h"
 #include "ui/look/PathField.h"
 #include "ui/look/Text.h"
@@ -44,6 +45,12 @@ Result<std::optional<double>> readRate(const QLineEdit& field, Unit unit, double
 }
 
 } // namespace
+
+Result<MetricValues> ceilingsIn(const std::filesystem::path& file, const std::stop_token& stop) {
+    return RunSource{file}.load(profileLabel(file), stop).and_then([](const RunPtr& run) {
+        return measuredCeilings(*run);
+    });
+}
 
 PeaksDialog::PeaksDialog(const PeakOverrides& peaks, const QString& ceilingsFile, QWidget* parent)
     : QDialog(parent), m_peaks(peaks),
@@ -114,21 +121,17 @@ void PeaksDialog::forgetCeilings() {
 
 void PeaksDialog::readCeilings() {
     setEnabled(false);
-    m_reading.start(
-        [file = toPath(typedPath(ceilingsFile()))](const std::stop_token&) {
-            return loadProfile(file).and_then([&](Profile profile) {
-                return measuredCeilings(Run(std::move(profile), profileLabel(file)));
-            });
-        },
-        [this](const Result<MetricValues>& ceilings) {
-            setEnabled(true);
-            if (!ceilings) {
-                complain(ceilings.error());
-                return;
-            }
-            m_peaks.ceilings = *ceilings;
-            QDialog::accept();
-        });
+    m_reading.start([file = toPath(typedPath(ceilingsFile()))](
+                        const std::stop_token& stop) { return ceilingsIn(file, stop); },
+                    [this](const Result<MetricValues>& ceilings) {
+                        setEnabled(true);
+                        if (!ceilings) {
+                            complain(ceilings.error());
+                            return;
+                        }
+                        m_peaks.ceilings = *ceilings;
+                        QDialog::accept();
+                    });
 }
 
 void PeaksDialog::complain(const Error& error) {
