@@ -18,6 +18,7 @@
 #include <QPlainTextEdit>
 #include <QProcess>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QSignalSpy>
 #include <QSpinBox>
 #include <QTabBar>
@@ -193,6 +194,31 @@ private slots:
         QVERIFY(opens(input) && view.zoom());
         input.entries.pop_back();
         QVERIFY(opens(input) && !view.zoom());
+    }
+
+    void aTooltipHoldsTheWholeCaption() {
+        QVERIFY(opens(namedInput("kernels")));
+        auto& view = child<ChartView>();
+        for (const auto* chart : {"roofline", "stalls"}) {
+            m_panel->setCurrentChart(chart);
+            QVERIFY(settles());
+            const QPoint point(20, view.height() - 10);
+            QHelpEvent rest(QEvent::ToolTip, point, view.mapToGlobal(point));
+            QApplication::sendEvent(view.childAt(point), &rest);
+            const auto shown = QTextDocumentFragment::fromHtml(QToolTip::text()).toPlainText();
+            QVERIFY(shown.simplified().endsWith(captionOf(m_panel->chartData()).simplified()));
+        }
+    }
+
+    void aHiddenChartWithNoRoomPrintsNoWarning() {
+        QTest::failOnWarning(QRegularExpression("QPainter"));
+        m_panel->hide();
+        auto& view = child<ChartView>();
+        view.setFixedSize(0, 0);
+        QVERIFY(opens(namedInput("kernels")));
+        // QCustomPlot paints its buffers from a timer, even while it is hidden.
+        QCoreApplication::processEvents();
+        QVERIFY(!view.figure().widget().size().isEmpty());
     }
 
     void tooltipsStayText() {
