@@ -1,7 +1,6 @@
 #include "ui/record/CommandForm.h"
 
 #include "ui/look/PathField.h"
-#include "ui/record/ShellWords.h"
 
 #include <QDir>
 #include <QFormLayout>
@@ -60,10 +59,10 @@ void CommandForm::setRemote(bool isRemote) {
 void CommandForm::remember() const {
     if (const auto chosen = target()) {
         QSettings settings;
-        // Variables may hold secrets, so they are not kept.
-        static const QRegularExpression variables(R"(^(\w+=('[^']*'|"[^"]*"|\S)*\s+)+)");
-        settings.setValue(commandKey, m_isRemote ? QString(chosen->remoteLine).remove(variables)
-                                                 : joinShellWords(chosen->command));
+        // Variables may hold secrets, so the line is kept unexpanded, and without assignments.
+        static const QRegularExpression variables(
+            R"(^(\w+=('[^']*'|"(\\.|[^"\\])*"|\\.|\S)*\s+)+)");
+        settings.setValue(commandKey, m_command->text().trimmed().remove(variables));
         settings.setValue(folderKey, m_isRemote ? m_folder->text() : chosen->folder);
     }
 }

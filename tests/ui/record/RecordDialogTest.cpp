@@ -334,6 +334,14 @@ private slots:
                  "rafter record -o " + path("train-2.rafter") + " -- train 'a b'");
     }
 
+    void remembersAVariableByItsName() {
+        chooseCommand("KEY=a\\ secret train --search \"$PATH\"");
+        click("record");
+        QVERIFY(m_recorded->wait());
+        open(fakeRecorder());
+        QCOMPARE(widget<QLineEdit>("command").text(), "train --search \"$PATH\"");
+    }
+
     void theLogRewritesLinesAsATerminalDoes() {
         OutputLog log;
         log.addText("\x1b[32mstart\x1b[0m\r\n10%\r");
