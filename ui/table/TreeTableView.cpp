@@ -113,11 +113,12 @@ void TreeTableView::keyPressEvent(QKeyEvent* event) {
 }
 
 void TreeTableView::mousePressEvent(QMouseEvent* event) {
-    const auto index = indexAt(event->pos());
+    const auto point = event->position().toPoint();
+    const auto index = indexAt(point);
     if (index.column() == 0 && event->button() == Qt::LeftButton) {
         const auto cell = nameCellAt(index.row());
         if (cell.isOpen &&
-            CellDelegate::arrowRect(visualRect(index), cell.indent).contains(event->pos())) {
+            CellDelegate::arrowRect(visualRect(index), cell.indent).contains(point)) {
             toggleRow(index.row());
             return;
         }
@@ -126,7 +127,7 @@ void TreeTableView::mousePressEvent(QMouseEvent* event) {
 }
 
 void TreeTableView::mouseDoubleClickEvent(QMouseEvent* event) {
-    const auto index = indexAt(event->pos());
+    const auto index = indexAt(event->position().toPoint());
     if (index.isValid() && nameCellAt(index.row()).isOpen) {
         toggleRow(index.row());
     }

@@ -115,14 +115,14 @@ void TimelineView::keyPressEvent(QKeyEvent* event) {
 
 void TimelineView::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::LeftButton) {
-        m_drag = {event->pos(), m_frame.zoom, verticalScrollBar()->value(),
-                  event->pos().y() < plot().top() ||
-                      event->modifiers().testFlag(Qt::ShiftModifier)};
+        const auto point = event->position().toPoint();
+        m_drag = {point, m_frame.zoom, verticalScrollBar()->value(),
+                  point.y() < plot().top() || event->modifiers().testFlag(Qt::ShiftModifier)};
     }
 }
 
 void TimelineView::mouseMoveEvent(QMouseEvent* event) {
-    const auto point = event->pos();
+    const auto point = event->position().toPoint();
     if (!m_drag) {
         const auto* lane = laneAt(point);
         const bool onRank = lane && point.x() < plot().left() && scene()->bands()[lane->band].rank;
@@ -149,12 +149,12 @@ void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
     if (drag && drag->marksStretch) {
         filterTo(drag->moved ? m_frame.stretch : std::nullopt);
     } else if (drag && !drag->moved) {
-        click(event->pos(), event->modifiers().testFlag(Qt::ControlModifier));
+        click(event->position().toPoint(), event->modifiers().testFlag(Qt::ControlModifier));
     }
 }
 
 void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (const auto box = boxAt(event->pos())) {
+    if (const auto box = boxAt(event->position().toPoint())) {
         zoomTo(box->time, 0.1);
     } else {
         m_state->setTimeZoom({});

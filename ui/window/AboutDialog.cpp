@@ -47,7 +47,9 @@ QString librariesText() {
 
 QString licenceText() {
     QFile file(":/LICENSE");
-    file.open(QIODevice::ReadOnly);
+    if (!file.open(QIODevice::ReadOnly)) {
+        return {};
+    }
     return "<pre>" + QString::fromUtf8(file.readAll()).toHtmlEscaped() + "</pre>";
 }
 

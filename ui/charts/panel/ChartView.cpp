@@ -169,7 +169,8 @@ bool ChartView::followPointer(QEvent* event) {
         if (QToolTip::isVisible()) {
             // After the figure has seen the move.
             QMetaObject::invokeMethod(
-                this, [this, point = mouse->pos()] { showTooltip(point); }, Qt::QueuedConnection);
+                this, [this, point = mouse->position().toPoint()] { showTooltip(point); },
+                Qt::QueuedConnection);
         }
         return false;
     case QEvent::MouseButtonRelease:

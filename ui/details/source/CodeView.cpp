@@ -102,7 +102,8 @@ bool CodeView::eventFilter(QObject* watched, QEvent* event) {
     if (event->type() == QEvent::Paint) {
         paintMargin();
     } else if (event->type() == QEvent::MouseButtonPress) {
-        setTextCursor(cursorForPosition({0, static_cast<QMouseEvent*>(event)->pos().y()}));
+        const auto point = static_cast<QMouseEvent*>(event)->position().toPoint();
+        setTextCursor(cursorForPosition({0, point.y()}));
     } else if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
         const auto heat = m_heat.find(
