@@ -37,22 +37,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 3> linkedPlo
 constexpr std::array<std::string_view, 6> comparedPlots{"trend",    "changes", "breakdown",
                                                         "roofline", "stalls",  "occupancy"};
 
-const auto* findLinkedPlot(const Chart& chart) {
-    return std::ranges::find(linkedPlots, chart.id(), [](const auto& plot) { return plot.first; });
-}
-
-bool hasPlotOfItsOwnName(const Chart& chart) {
-    return findLinkedPlot(chart) == linkedPlots.end() && chart.id() != "scatter";
-}
-
-std::string comparisonName(std::string_view id) {
-    return "comparison_" + std::string(id);
-}
-
-std::string plotPath(std::string_view name) {
-    return "plots/" + std::string(name) + ".png";
-}
-
 struct Plot {
     Document::Image image;
     std::vector<Document::Image>* shownIn = nullptr;
@@ -160,16 +144,18 @@ std::future<Result<std::string>> renderOnApplicationThread(const ChartData& char
 std::vector<Plot> startPlots(ReportContent& content) {
     std::vector<Plot> plots;
     const auto start = [&plots](const ChartData& chart, std::string_view name, auto* shownIn) {
-        plots.push_back({{chart.title, plotPath(name)}, shownIn, renderOnApplicationThread(chart)});
+        const auto path = "plots/" + std::string(name) + ".png";
+        plots.push_back({{chart.title, path}, shownIn, renderOnApplicationThread(chart)});
     };
     ChartInput input{.run = content.run, .entries = allEntries(*content.run)};
     input.options.peaks = content.peaks;
     for (const auto* chart : allCharts()) {
-        const auto* linked = findLinkedPlot(*chart);
+        const auto* linked = std::ranges::find(linkedPlots, chart->id(),
+                                               [](const auto& plot) { return plot.first; });
         const bool available = !chart->unavailable(input);
         if (linked != linkedPlots.end()) {
             start(chart->build(input), linked->second, available ? &content.plots : nullptr);
-        } else if (available && hasPlotOfItsOwnName(*chart)) {
+        } else if (available && chart != &scatterChart) {
             start(chart->build(input), chart->id(), &content.plots);
         }
     }
@@ -178,7 +164,8 @@ std::vector<Plot> startPlots(ReportContent& content) {
         input.trend = content.trend ? std::make_shared<const Trend>(*content.trend) : nullptr;
         for (const auto id : comparedPlots) {
             if (const auto* chart = findChart(id); !chart->unavailable(input)) {
-                start(chart->build(input), comparisonName(id), &content.comparisonPlots);
+                start(chart->build(input), "comparison_" + std::string(id),
+                      &content.comparisonPlots);
             }
         }
     }

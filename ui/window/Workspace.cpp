@@ -300,13 +300,12 @@ void Workspace::connectDetails() {
 }
 
 void Workspace::showPanes() {
-    m_charts->setVisible(m_layout.showsCharts && m_hasKernels &&
-                         !(m_layout.showsDetails && m_details->showsSource()));
+    const bool showsSource = m_layout.showsDetails && m_details->showsSource();
+    m_charts->setVisible(m_layout.showsCharts && m_hasKernels && !showsSource);
     m_details->setVisible(m_layout.showsDetails);
     m_fixFirst->setVisible(m_hasKernels);
     const auto& listing = m_state->listing();
-    m_timeline->setVisible(m_layout.showsTimeline &&
-                           !(m_layout.showsDetails && m_details->showsSource()) && listing &&
+    m_timeline->setVisible(m_layout.showsTimeline && !showsSource && listing &&
                            !listing->comparison && listing->query.run->activity());
 }
 

@@ -105,7 +105,7 @@ std::optional<Unavailable> lacksForRoofline(const ChartInput& input) {
 }
 
 const Chart* standInForRoofline(const ChartInput& input) {
-    return holds(input, Metric::FlopPerS) ? nullptr : findChart("utilization");
+    return holds(input, Metric::FlopPerS) ? nullptr : &utilizationChart;
 }
 
 void fillRoofline(const ChartInput& input, ChartData& data) {

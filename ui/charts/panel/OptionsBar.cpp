@@ -59,15 +59,14 @@ struct OptionsBar::Choice {
 
 OptionsBar::OptionsBar(QAction* customPeaks, QWidget* parent) : QWidget(parent) {
     (new QVBoxLayout(this))->setContentsMargins(6, 2, 2, 2);
-    addChoice(
-        {"roofline", tr("Bytes of"), {"DRAM", "L2", "L1", tr("Shared")}, &ChartOptions::level});
-    const auto addPeaks = [customPeaks](QWidget* page) {
+    const auto addPeaks = [customPeaks](QHBoxLayout* row) {
         auto* peaks = new QToolButton;
         peaks->setDefaultAction(customPeaks);
         peaks->setAutoRaise(true);
-        static_cast<QHBoxLayout*>(page->layout())->addWidget(peaks, 0, Qt::AlignRight);
+        row->addWidget(peaks, 0, Qt::AlignRight);
     };
-    addPeaks(m_pages.back().second);
+    addPeaks(addChoice(
+        {"roofline", tr("Bytes of"), {"DRAM", "L2", "L1", tr("Shared")}, &ChartOptions::level}));
     addPeaks(addPage("utilization"));
     addChoice({"stalls",
                tr("Show"),
@@ -78,18 +77,18 @@ OptionsBar::OptionsBar(QAction* customPeaks, QWidget* parent) : QWidget(parent) 
     addScatterAxes();
 }
 
-QWidget* OptionsBar::addPage(std::string_view chartId) {
+QHBoxLayout* OptionsBar::addPage(std::string_view chartId) {
     auto* page = new QWidget;
     auto* row = new QHBoxLayout(page);
     row->setContentsMargins({});
     row->setSpacing(2);
     layout()->addWidget(page);
     m_pages.emplace_back(chartId, page);
-    return page;
+    return row;
 }
 
-void OptionsBar::addChoice(const Choice& choice) {
-    auto* row = static_cast<QHBoxLayout*>(addPage(choice.chartId)->layout());
+QHBoxLayout* OptionsBar::addChoice(const Choice& choice) {
+    auto* row = addPage(choice.chartId);
     row->addWidget(new QLabel(choice.title));
     row->addSpacing(4);
     auto* group = new QButtonGroup(this);
@@ -112,10 +111,11 @@ void OptionsBar::addChoice(const Choice& choice) {
     });
     m_refreshers.emplace_back(
         [this, group, get = choice.get] { group->button(get(m_options))->setChecked(true); });
+    return row;
 }
 
 void OptionsBar::addBreakdowns() {
-    auto* row = static_cast<QHBoxLayout*>(addPage("breakdown")->layout());
+    auto* row = addPage("breakdown");
     m_breakdowns = new QComboBox;
     m_breakdowns->setObjectName("breakdown");
     m_breakdowns->setAccessibleName(tr("Breakdown by"));
@@ -143,7 +143,7 @@ void OptionsBar::listBreakdowns(const ChartInput& input) {
 }
 
 void OptionsBar::addScatterAxes() {
-    auto* row = static_cast<QHBoxLayout*>(addPage("scatter")->layout());
+    auto* row = addPage("scatter");
     row->setSpacing(6);
     for (std::size_t axis = 0; axis < m_axes.size(); ++axis) {
         auto* box = m_axes[axis] = new QComboBox;

@@ -5,6 +5,7 @@
 #include <QWidget>
 
 class QComboBox;
+class QHBoxLayout;
 
 namespace rafter {
 
@@ -25,8 +26,9 @@ signals:
 private:
     struct Choice;
 
-    QWidget* addPage(std::string_view chartId);
-    void addChoice(const Choice& choice);
+    /// These two return the row of the new page.
+    QHBoxLayout* addPage(std::string_view chartId);
+    QHBoxLayout* addChoice(const Choice& choice);
     void addBreakdowns();
     void listBreakdowns(const ChartInput& input);
     void addScatterAxes();
