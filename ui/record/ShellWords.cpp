@@ -2,8 +2,6 @@
 
 #include "model/analysis/ShellCommands.h"
 
-#include <QDir>
-
 #include <wordexp.h>
 
 namespace rafter {

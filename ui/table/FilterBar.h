@@ -1,7 +1,5 @@
 #pragma once
 
-#include "model/query/Listing.h"
-
 #include <QWidget>
 
 class QComboBox;

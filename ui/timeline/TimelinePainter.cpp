@@ -1,6 +1,5 @@
 #include "ui/timeline/TimelinePainter.h"
 
-#include "ui/look/ChartColours.h"
 #include "ui/look/Text.h"
 
 #include <QPaintEngine>

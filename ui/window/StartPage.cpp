@@ -6,7 +6,7 @@
 #include "ui/work/Samples.h"
 
 #include <QApplication>
-#include <QDir>
+#include <QFileInfo>
 #include <QGridLayout>
 #include <QHeaderView>
 #include <QPushButton>

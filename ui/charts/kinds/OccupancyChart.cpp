@@ -1,7 +1,6 @@
 #include "ui/charts/kinds/Bars.h"
 #include "ui/charts/kinds/LimiterWords.h"
 #include "ui/charts/kinds/RunCaptions.h"
-#include "ui/look/ChartColours.h"
 
 namespace rafter {
 namespace {

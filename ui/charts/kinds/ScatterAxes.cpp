@@ -1,7 +1,5 @@
 #include "ui/charts/kinds/ScatterAxes.h"
 
-#include "model/analysis/Aggregate.h"
-#include "model/analysis/CounterHelp.h"
 #include "model/analysis/Quantity.h"
 #include "model/profile/metrics/Catalogue.h"
 #include "ui/charts/kinds/RunCaptions.h"

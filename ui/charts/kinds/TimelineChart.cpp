@@ -1,4 +1,3 @@
-#include "model/analysis/Wording.h"
 #include "ui/charts/kinds/RunCaptions.h"
 #include "ui/charts/kinds/Subjects.h"
 #include "ui/look/Theme.h"
