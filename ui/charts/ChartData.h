@@ -30,8 +30,8 @@ struct Axis {
     std::string title; ///< With the unit that the values are in.
     bool logarithmic = false;
     std::vector<double> reaches; ///< Values to show besides those of the data.
-    std::vector<std::string>
-        names; ///< If set, they stand at 0, 1, 2 and so on, in place of numbers.
+    /// If set, they stand at 0, 1, 2 and so on, in place of numbers.
+    std::vector<std::string> names;
 };
 
 struct Bubble {
@@ -42,8 +42,8 @@ struct Bubble {
     std::optional<double> radius; ///< In pixels, for a plot in which area does not stand for time.
     QColor colour;
     bool baseline = false; ///< Drawn hollow, with an arrow to the item's other bubble.
-    bool removed =
-        false; ///< A baseline whose item the other run lacks. It does not set the scale of areas.
+    /// A baseline whose item the other run lacks. It does not set the scale of areas.
+    bool removed = false;
     bool estimated = false;      ///< Its outline is dashed.
     std::optional<double> roofY; ///< A line ties the bubble to this height.
     QColor roofColour;

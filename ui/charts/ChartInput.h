@@ -34,13 +34,13 @@ struct ChartOptions {
 struct FigureEdits {
     std::optional<std::string> title; ///< Removing it also removes the line below it.
     std::optional<std::string> caption;
-    std::vector<std::string>
-        runLabels; ///< In the order of all runs; those after them keep their own.
-    std::map<std::string, std::string>
-        names;                    ///< Of bubbles and rows, by the label that they would have.
+    /// In the order of all runs; those after them keep their own.
+    std::vector<std::string> runLabels;
+    /// Of bubbles and rows, by the label that they would have.
+    std::map<std::string, std::string> names;
     std::set<std::string> hidden; ///< Likewise.
-    std::optional<std::size_t>
-        barLines; ///< How many bars fit, for a chart with no `top`. A compared row takes two.
+    /// How many bars fit, for a chart with no `top`. A compared row takes two.
+    std::optional<std::size_t> barLines;
 };
 
 /// What to chart. A copy shares nothing that changes, so it can go to another thread.
@@ -54,8 +54,8 @@ struct ChartInput {
     std::optional<std::size_t> top; ///< How many kernels; empty for what suits each chart.
     ChartOptions options;
     FigureEdits edits;
-    std::shared_ptr<const Trend>
-        trend;     ///< Of all runs, among them the comparison's two. May be null.
+    /// Of all runs, among them the comparison's two. May be null.
+    std::shared_ptr<const Trend> trend;
     Filter filter; ///< The one that the entries or the comparison have passed.
 };
 

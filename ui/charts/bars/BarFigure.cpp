@@ -38,8 +38,8 @@ QString noteText(const std::string& note, int parts) {
 struct TextColumns {
     double nameWidth = 0;
     double noteWidth = 0;
-    int noteParts =
-        4; ///< Where room is short, all notes lose their last parts; tooltips have them.
+    /// Where room is short, all notes lose their last parts; tooltips have them.
+    int noteParts = 4;
 };
 
 TextColumns fitColumns(const ChartData& data, double width, const ChartStyle& style) {

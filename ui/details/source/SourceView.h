@@ -58,8 +58,8 @@ private:
     QCheckBox* m_showsInstructions;
     std::array<SourcePane*, mostSubjects> m_panes{};
     std::vector<Subject> m_subjects;
-    std::vector<Result<SourceProfile>>
-        m_profiles; ///< Empty until those of `m_subjects` are loaded.
+    /// Empty until those of `m_subjects` are loaded.
+    std::vector<Result<SourceProfile>> m_profiles;
     std::map<std::shared_ptr<const KernelCode>, Operands> m_operands;
     std::optional<WantedLine> m_wantedLine;
     std::filesystem::path m_folder;
