@@ -217,9 +217,7 @@ void FilterOptions::addTo(Command& command) {
 Filter FilterOptions::value() const {
     auto result = filter;
     result.category = categoryFromId(category);
-    for (const auto& regex : excluded) {
-        result.excludeRegex += (result.excludeRegex.empty() ? "" : "|") + regex;
-    }
+    result.excludeRegex = anyOfPatterns(excluded);
     if (rank) {
         result.rank = std::min<std::size_t>(*rank, none);
     }

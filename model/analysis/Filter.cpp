@@ -119,6 +119,20 @@ Result<std::vector<char>> rangesThatPass(const Run& run, const std::string& path
 
 } // namespace
 
+std::string anyOfPatterns(std::span<const std::string> patterns) {
+    if (patterns.size() == 1) {
+        return patterns.front();
+    }
+    std::string joined;
+    for (const auto& pattern : patterns) {
+        if (!pattern.empty()) {
+            joined.append(joined.empty() ? "" : "|").append(hasCapital(pattern) ? "(?:" : "(?i:");
+            joined.append(pattern).append(")|^").append(RE2::QuoteMeta(pattern)).append("$");
+        }
+    }
+    return joined;
+}
+
 Result<std::vector<std::uint32_t>> selectEntries(const Run& run, const Filter& filter) {
     if (filter == Filter{}) {
         return allEntries(run);

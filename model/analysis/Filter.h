@@ -37,4 +37,7 @@ std::vector<std::uint32_t> allEntries(const Run& run);
 /// `regex` widened so that it also matches the kernel with exactly this name.
 std::string alsoMatching(const std::string& regex, const std::string& name);
 
+/// One expression for a Filter, in which each of these still selects what it would alone.
+std::string anyOfPatterns(std::span<const std::string> patterns);
+
 } // namespace rafter
