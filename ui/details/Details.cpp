@@ -53,6 +53,12 @@ DetailSubject takenTogether(const RowSelection& selection) {
 
 } // namespace
 
+bool mayBeOfNvidia(const std::vector<DetailSubject>& subjects) {
+    return std::ranges::any_of(subjects, [](const DetailSubject& subject) {
+        return subject.run->profile().mayBeOfNvidia();
+    });
+}
+
 Details detailsOf(const RowSelection& selection) {
     if (selection.count() > mostSideBySide) {
         return {{takenTogether(selection)}, {}};

@@ -18,6 +18,9 @@ struct DetailSubject {
     std::vector<Finding> findings;  ///< The verdict's, or else those of all its kernels.
 };
 
+/// Whether NVIDIA's tools could collect more for any of them.
+bool mayBeOfNvidia(const std::vector<DetailSubject>& subjects);
+
 /// What the selected rows stand for.
 struct Details {
     std::vector<DetailSubject> subjects; ///< Never empty. More rows than fit are taken together.

@@ -185,9 +185,11 @@ void MemoryView::setSubjects(const std::vector<DetailSubject>& subjects) {
     m_accesses->setFixedHeight(m_accesses->horizontalHeader()->sizeHint().height() +
                                m_accesses->verticalHeader()->length() + 2);
     m_diagram->setValues(std::move(values), titles.join(" → ") + ". Totals over all launches.");
-    m_lacking->setWriter([] {
-        return markup::command("The profile has no memory counters for this. This collects them:",
-                               collectCommand(neededMetrics));
+    m_lacking->setWriter([canCollect = mayBeOfNvidia(subjects)] {
+        const QString lack = "The profile has no memory counters for this.";
+        return canCollect
+                   ? markup::command(lack + " This collects them:", collectCommand(neededMetrics))
+                   : markup::paragraph(markup::muted(lack));
     });
     setCurrentIndex(any ? 0 : 1);
 }

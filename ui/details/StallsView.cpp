@@ -60,12 +60,14 @@ QString headingsRow(const StallColumns& columns) {
     return html + "</tr>";
 }
 
-QString stallsText(const StallColumns& columns) {
+QString stallsText(const StallColumns& columns, bool canCollect) {
     using namespace markup;
     const auto reasons = reasonsToExplain(columns);
     if (reasons.empty()) {
-        return command("The profile has no stall counters for this. This collects them:",
-                       collectCommand(std::array{Metric::FirstStall}));
+        const QString lack = "The profile has no stall counters for this.";
+        return canCollect ? command(lack + " This collects them:",
+                                    collectCommand(std::array{Metric::FirstStall}))
+                          : paragraph(muted(lack));
     }
     QString html = "<table cellspacing='0' cellpadding='3'>";
     html += columns.size() > 1 ? headingsRow(columns) : QString();
@@ -144,7 +146,9 @@ void StallsView::setSubjects(const std::vector<DetailSubject>& subjects) {
         columns.push_back({toQString(subject.title), subject.summary.metrics});
     }
     m_bars->setColumns(columns);
-    m_page->setWriter([columns] { return stallsText(columns); });
+    m_page->setWriter([columns, canCollect = mayBeOfNvidia(subjects)] {
+        return stallsText(columns, canCollect);
+    });
 }
 
 } // namespace rafter
