@@ -18,7 +18,7 @@ if(RAFTER_FUZZ)
     return()
 endif()
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg PrintSupport Concurrent Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg PrintSupport Test)
 
 add_subdirectory(model)
 add_subdirectory(gpu)

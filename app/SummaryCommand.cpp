@@ -4,9 +4,9 @@
 #include "model/export/document/RunTables.h"
 #include "model/export/document/SummaryDocument.h"
 #include "model/export/json/SummaryJson.h"
-#include "model/files/AtomicFile.h"
 
 #include <algorithm>
+#include <future>
 
 namespace rafter {
 namespace {

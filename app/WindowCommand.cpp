@@ -47,7 +47,7 @@ Result<void> checkPresent(const std::string& path) {
 
 /// Only the last run gets the counters.
 OpenRuns runsOf(const WindowOptions& options) {
-    auto sources = expandFolders(options.input.sourcesOf(options.files));
+    auto sources = options.input.sourcesOf(options.files);
     for (auto& source : std::span(sources).first(sources.size() - 1)) {
         source.countersPath.clear();
     }

@@ -44,8 +44,7 @@ QPalette paletteOf(const Colours& scheme) {
 QString styleSheetOf(const Colours& scheme) {
     loadResources();
     QFile file(":/window.qss");
-    file.open(QIODevice::ReadOnly);
-    auto sheet = QString::fromUtf8(file.readAll());
+    auto sheet = file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
     const std::initializer_list<std::pair<const char*, QColor>> names{
         {"@window", scheme.window},
         {"@surface", scheme.surface},
