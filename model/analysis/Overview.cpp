@@ -47,7 +47,7 @@ Overview overviewOf(const Run& run, Entries entries, const Filter& filter) {
         overview.occupancyPct = aggregateMetric(run, entries, Metric::OccupancyPct);
     }
     // Before the activity, which another thread may be working out meanwhile.
-    auto steps = describeSteps(profile, run.stepIndex(), entries);
+    auto steps = describeSteps(profile, run.work(), run.stepIndex(), entries);
     overview.activity = run.activityIn(filter.scope());
     overview.activityFollowsFilter =
         isWholeRun(run, entries) ||

@@ -74,6 +74,7 @@ struct VariantHash {
 } // namespace
 
 struct Run::Derived {
+    OnDemand<WorkByDevice> work;
     OnDemand<std::optional<Activity>> activity;
     OnDemand<Overlap> overlap;
     OnDemand<StepIndex> stepIndex;
@@ -81,12 +82,16 @@ struct Run::Derived {
     OnDemand<Ranks> ranks;
 };
 
+const WorkByDevice& Run::work() const {
+    return m_derived->work.get([this] { return workByDevice(m_profile); });
+}
+
 const std::optional<Activity>& Run::activity() const {
-    return m_derived->activity.get([this] { return activityOf(m_profile); });
+    return m_derived->activity.get([this] { return activityOf(m_profile, work()); });
 }
 
 const Overlap& Run::overlap() const {
-    return m_derived->overlap.get([this] { return overlapOf(m_profile); });
+    return m_derived->overlap.get([this] { return overlapOf(m_profile, work()); });
 }
 
 const StepIndex& Run::stepIndex() const {
@@ -106,7 +111,7 @@ std::shared_ptr<const Activity> Run::activityIn(const Scope& scope) const {
     if (scope == Scope()) {
         return activity() ? std::shared_ptr<const Activity>(m_derived, &*activity()) : nullptr;
     }
-    auto part = activityOf(m_profile, scope);
+    auto part = activityOf(m_profile, work(), scope);
     return part ? std::make_shared<const Activity>(std::move(*part)) : nullptr;
 }
 

@@ -46,6 +46,7 @@ public:
     std::optional<double> durationNs() const { return m_durationNs; }
 
     // Each of these is worked out when it is first asked for.
+    const WorkByDevice& work() const;
     const std::optional<Activity>& activity() const;
     const Overlap& overlap() const;
     const StepIndex& stepIndex() const;

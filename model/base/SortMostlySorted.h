@@ -8,9 +8,9 @@ namespace rafter {
 
 /// A stable sort for events that come as a few stretches in order, such as one for each thread.
 /// Its time grows with the logarithm of the number of stretches, not of the events.
-template <typename Value, typename Projection>
-void sortMostlySorted(std::vector<Value>& values, Projection projection) {
-    using Place = std::vector<Value>::iterator;
+template <typename Values, typename Projection>
+void sortMostlySorted(Values& values, Projection projection) {
+    using Place = Values::iterator;
     std::vector<Place> starts;
     const auto mergeLastTwo = [&](Place end) {
         const auto middle = starts.back();

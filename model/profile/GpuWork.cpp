@@ -4,15 +4,15 @@
 
 namespace rafter {
 
-std::vector<std::vector<WorkItem>> workByDevice(const Profile& profile) {
+WorkByDevice workByDevice(const Profile& profile) {
     using enum WorkItem::Kind;
     const auto& launches = profile.launches;
-    std::vector<std::vector<WorkItem>> byDevice(std::max<std::size_t>(profile.devices.size(), 1));
+    WorkByDevice byDevice(std::max<std::size_t>(profile.devices.size(), 1));
     byDevice[0].reserve((launches.size() + profile.transfers.size()) / byDevice.size());
     const auto add = [&](std::uint16_t device, Interval time, std::uint32_t index,
                          WorkItem::Kind kind) {
         if (time.isWhole() && device < byDevice.size()) {
-            byDevice[device].push_back({time.startNs, time.endNs, index, kind});
+            byDevice[device].emplace_back() = {time.startNs, time.endNs, index, kind};
         }
     };
     for (std::uint32_t entry = 0; entry < launches.size(); ++entry) {

@@ -27,6 +27,8 @@ struct WorkItem {
 inline constexpr std::int64_t longestQueueNs = 20'000'000;
 
 /// For each device, the work that has a start and a duration, by start.
-std::vector<std::vector<WorkItem>> workByDevice(const Profile& profile);
+using WorkByDevice = std::vector<std::vector<WorkItem>>;
+
+WorkByDevice workByDevice(const Profile& profile);
 
 } // namespace rafter

@@ -149,7 +149,7 @@ private:
     void addSteps() {
         const auto entries =
             selectEntries(m_run, {.rank = m_options.rank}).value_or(std::vector<std::uint32_t>());
-        m_scene.m_steps = describeSteps(m_profile, m_run.stepIndex(), entries).all;
+        m_scene.m_steps = describeSteps(m_profile, m_run.work(), m_run.stepIndex(), entries).all;
         std::vector<TimelineBox> boxes;
         for (std::uint32_t index = 0; index < m_scene.m_steps.size(); ++index) {
             if (const auto& step = m_scene.m_steps[index]; step.gpu.isWhole()) {

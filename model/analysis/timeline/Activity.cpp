@@ -106,7 +106,8 @@ const Blame* Activity::worst(IdleCause cause) const {
     return found == blame.end() ? nullptr : &*found;
 }
 
-std::optional<Activity> activityOf(const Profile& profile, const Scope& scope) {
+std::optional<Activity> activityOf(const Profile& profile, const WorkByDevice& allWork,
+                                   const Scope& scope) {
     const auto& launches = profile.launches;
     const auto undisturbed = profile.capture.undisturbed();
     if ((launches.empty() && profile.timeline.graphRuns.empty()) || !undisturbed ||
@@ -119,7 +120,7 @@ std::optional<Activity> activityOf(const Profile& profile, const Scope& scope) {
     const auto asked = scope.window.value_or(*undisturbed);
     const Interval window{std::max(asked.startNs, undisturbed->startNs),
                           std::min(asked.endNs, undisturbed->endNs)};
-    for (std::uint16_t device = 0; const auto& work : workByDevice(profile)) {
+    for (std::uint16_t device = 0; const auto& work : allWork) {
         activity.byDevice.push_back(scope.holds(profile, device)
                                         ? sweep(profile, device, work, window, ledger)
                                         : GpuTime());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/profile/Profile.h"
+#include "model/profile/GpuWork.h"
 
 #include <array>
 
@@ -89,6 +89,7 @@ struct Activity : GpuTime {
 };
 
 /// Empty for a profile with no timeline, and where replay or a filter has disturbed it.
-std::optional<Activity> activityOf(const Profile& profile, const Scope& scope = {});
+std::optional<Activity> activityOf(const Profile& profile, const WorkByDevice& allWork,
+                                   const Scope& scope = {});
 
 } // namespace rafter

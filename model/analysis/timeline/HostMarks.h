@@ -2,7 +2,6 @@
 
 #include "model/analysis/timeline/Activity.h"
 
-#include <map>
 #include <span>
 
 namespace rafter {

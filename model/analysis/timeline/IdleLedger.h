@@ -14,8 +14,7 @@ public:
     }
 
     /// The gap between two pieces of work. Only its part within `shown` is booked. `isHeldUp` says
-    /// that
-    /// some later work had been submitted before the gap began.
+    /// that some later work had been submitted before the gap began.
     void addGap(std::uint16_t device, const WorkItem& before, const WorkItem& next, Interval shown,
                 bool isHeldUp);
 

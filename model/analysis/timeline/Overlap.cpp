@@ -1,16 +1,14 @@
 #include "model/analysis/timeline/Overlap.h"
 
-#include "model/profile/GpuWork.h"
-
 namespace rafter {
 
-Overlap overlapOf(const Profile& profile) {
+Overlap overlapOf(const Profile& profile, const WorkByDevice& allWork) {
     Overlap overlap;
     const auto note = [&](auto& column, std::uint32_t entry, auto value) {
         column.resize(profile.launches.size());
         column[entry] = value;
     };
-    for (const auto& work : workByDevice(profile)) {
+    for (const auto& work : allWork) {
         auto computeEndNs = noTime;
         auto communicationEndNs = noTime;
         const WorkItem* running = nullptr;

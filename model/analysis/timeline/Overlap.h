@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/profile/Profile.h"
+#include "model/profile/GpuWork.h"
 
 namespace rafter {
 
@@ -13,6 +13,6 @@ struct Overlap {
     std::vector<bool> besideCommunication;
 };
 
-Overlap overlapOf(const Profile& profile);
+Overlap overlapOf(const Profile& profile, const WorkByDevice& allWork);
 
 } // namespace rafter

@@ -191,7 +191,7 @@ private:
                             text(computeNs), m_profile.kernels[kernel].shortName, text(slowerNs));
             return;
         }
-        const auto own = activityOf(m_profile, {late.rank});
+        const auto own = activityOf(m_profile, workByDevice(m_profile), {late.rank});
         const auto* blame = own && !own->blame.empty() ? own->blame.data() : nullptr;
         straggler.cause =
             idleNs > 0

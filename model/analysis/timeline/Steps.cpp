@@ -2,7 +2,6 @@
 
 #include "model/analysis/metrics/Thresholds.h"
 #include "model/base/Median.h"
-#include "model/profile/GpuWork.h"
 
 #include <map>
 
@@ -15,8 +14,8 @@ struct StepOnGpu {
     Interval wall; ///< `gpu`, and the wait since the step before.
     std::uint16_t process = 0;
     std::array<std::int64_t, 3> reachedNs{noTime, noTime, noTime};
-    std::array<double, 3>
-        coveredNs{}; ///< By all its work, by its kernels, and by those that compute.
+    /// By all its work, by its kernels, and by those that compute.
+    std::array<double, 3> coveredNs{};
 
     void cover(std::size_t level, const WorkItem& item) {
         const Interval time{std::max(item.startNs, wall.startNs), std::min(item.endNs, wall.endNs)};
@@ -142,7 +141,7 @@ double meanWallNs(const std::vector<Step*>& steps) {
 
 } // namespace
 
-Steps describeSteps(const Profile& profile, const StepIndex& index,
+Steps describeSteps(const Profile& profile, const WorkByDevice& work, const StepIndex& index,
                     std::span<const std::uint32_t> entries) {
     Steps steps;
     if (index.names.empty()) {
@@ -159,7 +158,6 @@ Steps describeSteps(const Profile& profile, const StepIndex& index,
             steps.all[step].kernelNs += known(profile.launches.durationNs[entry]).value_or(0);
         }
     }
-    const auto work = workByDevice(profile);
     for (std::size_t device = 0; device < work.size(); ++device) {
         if (isChosenGpu[device]) {
             addGpu(profile, index, work[device], steps.all);

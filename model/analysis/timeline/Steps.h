@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/base/Result.h"
-#include "model/profile/Profile.h"
+#include "model/profile/GpuWork.h"
 
 #include <span>
 
@@ -52,7 +52,7 @@ struct Steps {
 
 /// The steps that hold some of these launches. Counts and kernel time are those of the launches;
 /// the other times are the whole step's, on their GPUs.
-Steps describeSteps(const Profile& profile, const StepIndex& index,
+Steps describeSteps(const Profile& profile, const WorkByDevice& work, const StepIndex& index,
                     std::span<const std::uint32_t> entries);
 
 } // namespace rafter

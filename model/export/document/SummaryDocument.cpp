@@ -139,7 +139,7 @@ void addHostTables(Document& document, const Run& run, std::size_t top, const Fi
         addFirstRows(document, "Collectives", collectiveTable(ranks), top);
     }
     if (const auto activity = run.activityIn(scope)) {
-        auto steps = stepTable(describeSteps(run.profile(), run.stepIndex(),
+        auto steps = stepTable(describeSteps(run.profile(), run.work(), run.stepIndex(),
                                              selectEntries(run, filter).value_or(allEntries(run))));
         const auto count = steps.rows.size();
         std::erase_if(steps.rows, [top, index = std::size_t{0}](const auto& row) mutable {

@@ -1,11 +1,11 @@
 #include "model/profile/timeline/CallRole.h"
 
+#include "model/base/Ascii.h"
+
 namespace rafter {
 
 CallRole callRoleOf(std::string_view function) {
-    const auto holds = [function](auto... words) {
-        return ((function.find(words) != std::string_view::npos) || ...);
-    };
+    const auto holds = [function](auto... words) { return text::holdsAny(function, {words...}); };
     if (holds("GraphLaunch")) {
         return CallRole::GraphLaunch;
     }

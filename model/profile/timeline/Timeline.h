@@ -106,8 +106,7 @@ struct Timeline {
     const SliceDetail* detail(std::uint32_t slice) const;
 
     /// The HostEvent::key with which a TimelineBuilder ties the slice as it is tied now. A call's
-    /// is
-    /// its index plus one.
+    /// is its index plus one.
     std::uint32_t keyOf(std::uint32_t slice) const {
         const auto kind = label(slice).kind;
         return kind == SliceKind::Backward                              ? slices.link[slice] + 1U

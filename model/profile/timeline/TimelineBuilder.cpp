@@ -64,9 +64,13 @@ void TimelineBuilder::add(const HostEvent& event) {
         return;
     }
     m_timeline.endNs = std::max(m_timeline.endNs, std::max(time.startNs, time.endNs) + 1);
-    m_pending[event.thread][static_cast<std::size_t>(track)].push_back(
-        {time.startNs, time.isWhole() ? time.endNs : unclosedNs, event.key, event.label,
-         track == TrackKind::SharedRanges ? event.thread : event.detail});
+    auto& events = m_pending[event.thread][static_cast<std::size_t>(track)];
+    if (!events) {
+        events = std::make_unique<std::deque<Pending>>();
+    }
+    events->push_back({time.startNs, time.isWhole() ? time.endNs : unclosedNs, event.key,
+                       event.label,
+                       track == TrackKind::SharedRanges ? event.thread : event.detail});
     ++m_count;
 }
 
@@ -74,16 +78,19 @@ void TimelineBuilder::mergeProcesses() {
     std::ranges::fill(m_processOfThread, 0);
 }
 
-bool TimelineBuilder::addTrack(Track track, std::vector<Pending> events) {
+bool TimelineBuilder::addTrack(Track track, Pendings events) {
+    if (!events) {
+        return true;
+    }
     // Of slices that start together, the outer comes first.
-    sortMostlySorted(events, [this](const Pending& event) {
+    sortMostlySorted(*events, [this](const Pending& event) {
         return std::tuple(event.startNs, -event.endNs, m_timeline.labels[event.label].kind);
     });
     auto& slices = m_timeline.slices;
     track.begin = slices.size();
     bool fits = true;
     std::vector<std::uint32_t> open;
-    for (const auto& event : events) {
+    for (const auto& event : *events) {
         const auto slice = slices.size();
         const auto& label = m_timeline.labels[event.label];
         slices.startNs.push_back(event.startNs);
@@ -109,9 +116,7 @@ bool TimelineBuilder::addTrack(Track track, std::vector<Pending> events) {
         }
     }
     track.end = slices.size();
-    if (!events.empty()) {
-        m_timeline.tracks.push_back(track);
-    }
+    m_timeline.tracks.push_back(track);
     return fits;
 }
 
@@ -160,11 +165,15 @@ bool TimelineBuilder::build() {
     auto& slices = m_timeline.slices;
     [this](auto&... columns) {
         (columns.reserve(m_count), ...);
-    }(slices.startNs, slices.endNs, slices.label, slices.parent, slices.link);
-    std::map<std::uint16_t, std::vector<Pending>> shared;
+    }(slices.startNs, slices.endNs, slices.label, slices.parent, slices.link, m_calls);
+    std::map<std::uint16_t, Pendings> shared;
     for (std::size_t thread = 0; thread < m_pending.size(); ++thread) {
-        std::ranges::move(m_pending[thread][0],
-                          std::back_inserter(shared[m_processOfThread[thread]]));
+        auto own = std::move(m_pending[thread][0]);
+        if (auto& all = shared[m_processOfThread[thread]]; !all) {
+            all = std::move(own);
+        } else if (own) {
+            all->insert(all->end(), own->begin(), own->end());
+        }
     }
     bool fits = true;
     for (auto& [process, events] : shared) {

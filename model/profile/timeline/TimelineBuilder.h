@@ -4,7 +4,9 @@
 #include "model/base/Numbering.h"
 #include "model/profile/timeline/Timeline.h"
 
+#include <deque>
 #include <map>
+#include <memory>
 
 namespace rafter {
 
@@ -54,12 +56,15 @@ private:
         std::uint32_t label;
         std::uint32_t link;
     };
+    /// Grows without copying. Most threads have tracks of one kind only, and even an empty deque
+    /// takes memory.
+    using Pendings = std::unique_ptr<std::deque<Pending>>;
     struct Keyed {
         std::uint64_t key; ///< With the process in its high bits.
         std::uint32_t slice;
     };
 
-    bool addTrack(Track track, std::vector<Pending> events);
+    bool addTrack(Track track, Pendings events);
     void adoptOrphanCalls();
     void sortByKey(std::vector<Keyed>& keyed) const;
     std::uint32_t find(const std::vector<Keyed>& keyed, std::uint64_t key, std::int64_t timeNs);
@@ -70,7 +75,7 @@ private:
     std::vector<std::uint16_t> m_processOfThread;
     NameTable m_names;
     Numbering m_labels;
-    std::vector<std::array<std::vector<Pending>, 4>> m_pending; ///< By thread and TrackKind.
+    std::vector<std::array<Pendings, 4>> m_pending; ///< By thread and TrackKind.
     std::size_t m_count = 0;
     std::vector<Keyed> m_calls;
     std::vector<Keyed> m_forwards;

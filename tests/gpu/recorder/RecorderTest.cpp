@@ -261,8 +261,10 @@ private slots:
     void takesIdleTimeFromTheUndisturbedStretch() {
         const auto attempt = record("", "a:2 " + times(30, "a:2") + "b:2 b:2");
         // Thirty launches, a millisecond apart, lie between the two replays.
-        QCOMPARE(activityOf(attempt.profile.value()).value().spanNs, 29e6);
-        QVERIFY(!activityOf(record("", "a:2 a:2").profile.value()));
+        QCOMPARE(activityOf(attempt.profile.value(), workByDevice(*attempt.profile)).value().spanNs,
+                 29e6);
+        const auto replayed = record("", "a:2 a:2").profile.value();
+        QVERIFY(!activityOf(replayed, workByDevice(replayed)));
     }
 
     void saysWhatShareHasWhichCounters() {

@@ -98,13 +98,24 @@ private slots:
         QVERIFY(!selectEntries(*run, {.kernelRegex = "("}));
     }
 
+    void joinedPatternsKeepTheirOwnMeanings() {
+        const auto run = madeRun({{.kernel = "Flush"},
+                                  {.kernel = "GEMM"},
+                                  {.kernel = "copy"},
+                                  {.kernel = "scale<float*>"},
+                                  {.kernel = "flush"}});
+        const std::vector<std::string> patterns{"Flush", "gemm", "scale<float*>"};
+        QCOMPARE(selectEntries(*run, {.excludeRegex = anyOfPatterns(patterns)}).value(),
+                 (std::vector<std::uint32_t>{2, 4}));
+    }
+
     void overlappingWorkIsBusyOnce() {
-        const auto activity = activityOf(madeProfile({{.durationNs = 1000, .startNs = 0},
-                                                      {.durationNs = 1000, .startNs = 500},
-                                                      {.durationNs = 500, .startNs = 3500}}));
-        QVERIFY(isNear(activity->busyNs, 2000));
-        QVERIFY(isNear(activity->idleNs(), 2000));
-        QVERIFY(!activityOf(namedRun("unet3d.ncu-repz")->profile()));
+        const auto run = madeRun({{.durationNs = 1000, .startNs = 0},
+                                  {.durationNs = 1000, .startNs = 500},
+                                  {.durationNs = 500, .startNs = 3500}});
+        QVERIFY(isNear(run->activity()->busyNs, 2000));
+        QVERIFY(isNear(run->activity()->idleNs(), 2000));
+        QVERIFY(!namedRun("unet3d.ncu-repz")->activity());
     }
 };
 

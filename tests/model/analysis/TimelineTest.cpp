@@ -90,7 +90,8 @@ private slots:
                 .kernel("b", 1000 * step + 4, 1000 * step + 105, 300);
         }
         const auto run = trace.run();
-        const auto steps = describeSteps(run->profile(), run->stepIndex(), entriesOf(*run, "rare"));
+        const auto steps =
+            describeSteps(run->profile(), run->work(), run->stepIndex(), entriesOf(*run, "rare"));
         QCOMPARE(steps.all.size(), 1U);
         QCOMPARE(steps.all[0].kernelNs, 100'000);
         QCOMPARE(steps.all[0].idleNs, 600'000);

@@ -10,34 +10,25 @@ using namespace json;
 using text::holds;
 
 /// The capitalised categories are those of PyTorch 1.8 to 1.12.
-constexpr std::array<std::pair<std::string_view, EventKind>, 14> categories{{
-    {"python_function", EventKind::Frame},
-    {"overhead", EventKind::Overhead},
-    {"cuda_runtime", EventKind::Call},
-    {"cpu_op", EventKind::Operator},
-    {"kernel", EventKind::Kernel},
-    {"cuda_driver", EventKind::Call},
-    {"user_annotation", EventKind::Annotation},
-    {"gpu_memcpy", EventKind::Copy},
-    {"gpu_memset", EventKind::Memset},
-    {"Runtime", EventKind::Call},
-    {"Operator", EventKind::Operator},
-    {"Kernel", EventKind::Kernel},
-    {"Memcpy", EventKind::Copy},
-    {"Memset", EventKind::Memset},
-}};
-
 EventKind kindOf(const EventText& event) {
-    for (const auto& [category, kind] : categories) {
-        if (event.category == category) {
-            // Annotations such as ProfilerStep#3 once had no category of their own.
-            return kind == EventKind::Operator && holds(event.name, "#") ? EventKind::Annotation
-                                                                         : kind;
-        }
+    using enum EventKind;
+    const auto isIn = [&event](const auto&... categories) {
+        return (is(event.category, categories) || ...);
+    };
+    if (isIn("cpu_op", "Operator")) {
+        // Annotations such as ProfilerStep#3 once had no category of their own.
+        return holds(event.name, "#") ? Annotation : Operator;
     }
-    return event.category.empty()                 ? EventKind::Uncategorised
-           : event.category.ends_with("_runtime") ? EventKind::Call
-                                                  : EventKind::Other;
+    return isIn("python_function")                          ? Frame
+           : isIn("cuda_runtime", "cuda_driver", "Runtime") ? Call
+           : isIn("kernel", "Kernel")                       ? Kernel
+           : isIn("user_annotation")                        ? Annotation
+           : isIn("gpu_memcpy", "Memcpy")                   ? Copy
+           : isIn("gpu_memset", "Memset")                   ? Memset
+           : isIn("overhead")                               ? Overhead
+           : event.category.empty()                         ? Uncategorised
+           : event.category.ends_with("_runtime")           ? Call
+                                                            : Other;
 }
 
 void readGpuWork(const EventText& text, Event& event) {
@@ -48,7 +39,7 @@ void readGpuWork(const EventText& text, Event& event) {
     event.stream = toInteger32(stream).value_or(none);
     event.isPlaced = event.time.hasStart();
     if (!event.isPlaced) {
-        event.time = {0, toNanoseconds(text.durationUs).value_or(noTime)};
+        event.time = {0, toNanoseconds(text.durationUs)};
     }
     if (event.kind == EventKind::Kernel) {
         event.config.grid = toDimensions(text.grid);
@@ -62,27 +53,28 @@ void readGpuWork(const EventText& text, Event& event) {
 
 } // namespace
 
-void appendIfUsed(const EventText& text, std::vector<Event>& events) {
-    const auto kind = text.phase == "X"   ? kindOf(text)
-                      : text.phase == "M" ? EventKind::Naming
-                                          : EventKind::Other;
+[[gnu::flatten]] void appendIfUsed(const EventText& text, std::vector<Event>& events) {
+    const auto kind = is(text.phase, "X")   ? kindOf(text)
+                      : is(text.phase, "M") ? EventKind::Naming
+                                            : EventKind::Other;
     if (kind == EventKind::Other) {
         return;
     }
-    auto& event = events.emplace_back();
-    event.kind = kind;
+    auto& event = events.emplace_back(kind);
     event.name = text.name;
-    event.nameHasEscapes = text.name.find('\\') != std::string_view::npos;
     event.process = text.process;
     event.thread = text.thread;
-    if (const auto start = toNanoseconds(text.startUs)) {
+    if (const auto start = toNanoseconds(text.startUs); start != noTime) {
         const auto duration = toNanoseconds(text.durationUs);
-        event.time = {*start, duration ? *start + *duration : noTime};
+        event.time = {start, duration == noTime ? noTime : start + duration};
     }
     if (text.hasDetail || kind >= EventKind::Uncategorised) {
         event.arguments = text.arguments;
     }
-    event.correlation = toInteger(kind == EventKind::Operator ? text.sequence : text.correlation);
+    if (const auto number =
+            toInteger(kind == EventKind::Operator ? text.sequence : text.correlation)) {
+        event.correlation = *number;
+    }
     if (kind < EventKind::Call) {
         readGpuWork(text, event);
     }

@@ -22,10 +22,11 @@ enum class EventKind : std::uint8_t {
 
 /// An event that has a duration, with its numbers read. Its texts point into the JSON.
 struct Event {
-    EventKind kind = EventKind::Other;
-    bool nameHasEscapes = false;
-    bool isPlaced = true; ///< False for GPU work whose `time` tells only how long it took.
-    std::string_view name;
+    explicit Event(EventKind ofKind) : kind(ofKind) {}
+
+    EventKind kind;
+    bool isPlaced = true;  ///< False for GPU work whose `time` tells only how long it took.
+    std::string_view name; ///< With its escapes.
     std::string_view process;
     std::string_view thread;
     Interval time;

@@ -3,12 +3,6 @@
 namespace rafter::torch_trace {
 namespace {
 
-/// Unlike operator==, this always compiles to a few comparisons of whole words.
-template <std::size_t Size>
-bool is(std::string_view key, const char (&literal)[Size]) {
-    return key.size() == Size - 1 && std::equal(literal, literal + Size - 1, key.begin());
-}
-
 std::string_view* eventField(EventText& event, std::string_view key) {
     return is(key, "ph")     ? &event.phase
            : is(key, "ts")   ? &event.startUs

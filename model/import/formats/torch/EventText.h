@@ -8,6 +8,10 @@ using json::JsonCursor;
 
 /// The fields of an event that Rafter uses, as they stand in the JSON; empty where absent.
 struct EventText {
+    /// Written out, because GCC clears an aggregate of this size with an instruction that takes
+    /// longer to start than most events take to read.
+    EventText() noexcept {} // NOLINT(modernize-use-equals-default)
+
     std::string_view phase;
     std::string_view category;
     std::string_view name;
@@ -27,6 +31,12 @@ struct EventText {
     std::string_view arguments; ///< The whole object.
     bool hasDetail = false;     ///< The arguments hold shapes, or describe a collective.
 };
+
+/// Unlike operator==, this always compiles to a few comparisons of whole words.
+template <std::size_t Size>
+bool is(std::string_view key, const char (&literal)[Size]) {
+    return key.size() == Size - 1 && std::equal(literal, literal + Size - 1, key.begin());
+}
 
 /// False if the text at the cursor is not a whole object.
 bool readEvent(JsonCursor& cursor, EventText& event);

@@ -18,8 +18,10 @@ void MergedRanks::addCall(std::uint16_t process, const Event& event) {
 }
 
 void MergedRanks::addWork(const Event& event) {
-    (event.kind == EventKind::Kernel ? m_launches : m_transfers)
-        .push_back({event.correlation.value_or(0), m_position++, process(event.process)});
+    auto& work = event.kind == EventKind::Kernel ? m_launches : m_transfers;
+    const bool isAsBefore = !work.empty() && m_pids[work.back().process] == event.process;
+    work.push_back({event.correlation.value_or(0), m_position++,
+                    isAsBefore ? work.back().process : process(event.process)});
 }
 
 std::string_view MergedRanks::tagOf(std::uint16_t process) const {

@@ -4,6 +4,8 @@
 #include "model/import/formats/torch/Event.h"
 #include "model/profile/Profile.h"
 
+#include <deque>
+
 namespace rafter::torch_trace {
 
 /// Tells the processes of a trace apart. Most traces are of one, and their "pid" is a device or a
@@ -35,9 +37,9 @@ private:
     std::uint16_t ownerOf(const Mention& work) const;
 
     NameTable m_pids;
-    std::vector<Mention> m_calls;
-    std::vector<Mention> m_launches;
-    std::vector<Mention> m_transfers;
+    std::deque<Mention> m_calls;
+    std::deque<Mention> m_launches;
+    std::deque<Mention> m_transfers;
     std::uint32_t m_position = 0;
     bool m_hasSeveralCallers = false;
 };

@@ -3,6 +3,7 @@
 #include "model/import/formats/torch/EventStream.h"
 #include "model/import/formats/torch/HostLabels.h"
 #include "model/import/formats/torch/MergedRanks.h"
+#include "model/import/formats/torch/RecentNames.h"
 #include "model/import/formats/torch/TraceMetadata.h"
 #include "model/import/formats/torch/XlaEvents.h"
 #include "model/import/shared/Limits.h"
@@ -60,6 +61,7 @@ public:
                 profile.job.rankOfDevice = {*metadata.rank};
             }
         }
+        m_ranks = {};
         if (remainder.cutOff) {
             builder.warn("truncated",
                          "The trace is cut off. Only the events before the cut are shown.");
@@ -88,17 +90,18 @@ public:
     }
 
 private:
+    /// Valid until the next call.
+    std::string_view nameOf(const Event& event) {
+        return holds(event.name, "\\") ? m_name = json::unescape(event.name) : event.name;
+    }
+
     void add(const Event& event) {
-        auto name = event.name;
-        if (event.nameHasEscapes) {
-            name = m_name = json::unescape(name);
-        }
         if (event.kind == EventKind::Naming) {
             m_xla.addNaming(event);
         } else if (event.kind == EventKind::Uncategorised) {
-            m_xla.add(event, name);
+            m_xla.add(event, nameOf(event));
         } else if (event.kind >= EventKind::Call) {
-            addHostEvent(event, name);
+            addHostEvent(event);
         } else if (event.kind == EventKind::Kernel) {
             auto& timeline = m_trace.host().timeline();
             if (const auto detail = m_details.intern(event.arguments, timeline); detail != none) {
@@ -106,9 +109,13 @@ private:
                     {static_cast<std::uint32_t>(m_trace.builder().profile().launches.size()),
                      detail});
             }
-            m_trace.addLaunch(m_trace.builder().kernel(name.empty() ? "unnamed kernel" : name),
-                              event.config, workOf(event));
+            const auto kernel = m_names.numberOf(event, [&] {
+                return m_trace.builder().kernel(event.name.empty() ? "unnamed kernel"
+                                                                   : nameOf(event));
+            });
+            m_trace.addLaunch(kernel, event.config, workOf(event));
         } else {
+            const auto name = nameOf(event);
             m_trace.addTransfer(event.kind == EventKind::Copy ? transferKindOf(name)
                                                               : TransferKind::Memset,
                                 event.bytes, isPageableCopy(name), workOf(event));
@@ -131,7 +138,7 @@ private:
         }
     }
 
-    void addHostEvent(const Event& event, std::string_view name) {
+    void addHostEvent(const Event& event) {
         auto& host = m_trace.host();
         if (m_thread == none || event.thread != m_threadId || event.process != m_processId) {
             m_threadId = event.thread;
@@ -139,7 +146,8 @@ private:
             m_process = m_ranks.process(m_processId);
             m_thread = host.thread(m_process, m_threadNames.intern(m_threadId));
         }
-        const auto label = labelOf(event.kind, name);
+        const auto label =
+            m_names.numberOf(event, [&] { return labelOf(event.kind, nameOf(event)); });
         if (host.timeline().labels[label].role <= CallRole::BlockingCopy) {
             m_ranks.addCall(m_process, event);
         }
@@ -162,6 +170,7 @@ private:
     XlaEvents m_xla{m_trace};
     MergedRanks m_ranks;
     DetailTable m_details;
+    RecentNames m_names;
     std::string m_name;
     std::uint64_t m_untimedWork = 0;
     std::set<std::int64_t> m_usedDevices;

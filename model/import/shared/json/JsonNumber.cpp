@@ -4,34 +4,43 @@
 
 namespace rafter::json {
 
-std::optional<std::int64_t> detail::scaledNumber(std::string_view text, double scale) {
+std::int64_t detail::scaledNumber(std::string_view text, double scale) {
     double value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || (end != text.data() + text.size() && *end > ' ') ||
         !(std::abs(value * scale) < static_cast<double>(Interval::furthestNs))) {
-        return std::nullopt;
+        return noTime;
     }
     return std::llroundl(static_cast<long double>(value) * scale);
 }
 
 std::optional<Dim3> toDimensions(std::string_view array) {
+    std::optional<Dim3> sizes;
     if (!array.starts_with('[')) {
-        return std::nullopt;
+        return sizes;
     }
-    Dim3 sizes{1, 1, 1};
-    for (auto& size : sizes) {
+    sizes = Dim3{1, 1, 1};
+    for (auto& size : *sizes) {
         do {
             array.remove_prefix(1);
         } while (!array.empty() && array[0] <= ' ');
+        constexpr std::size_t safeDigits = 9;
         std::size_t length = 0;
-        while (length < array.size() && array[length] != ',' && array[length] != ']') {
-            ++length;
+        for (size = 0; length < std::min(array.size(), safeDigits) && text::isDigit(array[length]);
+             ++length) {
+            size = size * 10 + static_cast<std::uint32_t>(array[length] - '0');
         }
-        const auto value = toInteger32(array.substr(0, length));
-        if (!value || length == array.size()) {
-            return std::nullopt;
+        if (length == 0 || length == array.size() ||
+            (array[length] != ',' && array[length] != ']')) {
+            length = array.find_first_of(",]");
+            size = length == std::string_view::npos
+                       ? none
+                       : toInteger32(array.substr(0, length)).value_or(none);
         }
-        size = *value;
+        if (size == none) {
+            sizes.reset();
+            break;
+        }
         array.remove_prefix(length);
         if (array[0] == ']') {
             break;

@@ -47,7 +47,8 @@ inline bool appendEightDigits(std::string_view text, std::uint64_t& value) {
 }
 
 /// For the rare forms: a sign, an exponent, many decimals, or white space after the number.
-std::optional<std::int64_t> scaledNumber(std::string_view text, double scale);
+/// `noTime` if it is no number.
+std::int64_t scaledNumber(std::string_view text, double scale);
 
 } // namespace detail
 
@@ -58,8 +59,8 @@ std::optional<std::int64_t> scaledNumber(std::string_view text, double scale);
     if (auto rest = text; detail::takeDigits(rest, safeDigits, value) > 0 && rest.empty()) {
         return value;
     }
-    const auto number = text.empty() ? std::nullopt : detail::scaledNumber(text, 1);
-    return number >= 0 ? std::optional<std::uint64_t>(*number) : std::nullopt;
+    const auto number = text.empty() ? noTime : detail::scaledNumber(text, 1);
+    return number >= 0 ? std::optional<std::uint64_t>(number) : std::nullopt;
 }
 
 [[gnu::always_inline]] inline std::optional<std::uint32_t> toInteger32(std::string_view text) {
@@ -67,9 +68,9 @@ std::optional<std::int64_t> scaledNumber(std::string_view text, double scale);
     return value && *value < none ? std::optional<std::uint32_t>(*value) : std::nullopt;
 }
 
-/// Microseconds as nanoseconds, exactly: a timestamp has more digits than a double holds.
-[[gnu::always_inline]] inline std::optional<std::int64_t>
-toNanoseconds(std::string_view microseconds) {
+/// Microseconds as nanoseconds, exactly: a timestamp has more digits than a double holds. Gives
+/// `noTime` for anything but a number.
+[[gnu::always_inline]] inline std::int64_t toNanoseconds(std::string_view microseconds) {
     constexpr std::size_t safeDigits = 16;
     constexpr std::array<std::uint64_t, 4> scaleByDecimals{1000, 100, 10, 1};
     auto rest = microseconds;

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 
 namespace rafter {
 
@@ -138,13 +139,18 @@ Result<Profile> TraceBuilder::finish(std::string tool, const std::stop_token& st
     }
     auto& profile = m_builder.profile();
     findCalls();
-    findOperators();
+    // These two write nothing that the steps beside them read.
+    auto aside = std::async([&] {
+        findOperators();
+        profile.apiTotals = callTotals(profile.timeline);
+    });
     divideGridsGivenInThreads();
     checkTrace(m_builder);
-    if (!attributeRanges(profile, limits::rangePaths.value)) {
+    const bool pathsFit = attributeRanges(profile, limits::rangePaths.value);
+    aside.get();
+    if (!pathsFit) {
         return failLimit(limits::rangePaths);
     }
-    profile.apiTotals = callTotals(profile.timeline);
     profile.capture.tool = std::move(tool);
     profile.capture.settings["timing"] = "traced";
     return std::move(m_builder).finish();
