@@ -99,6 +99,8 @@ struct BarRow {
 struct BarPlot {
     Axis value;
     std::vector<QColor> series;
+    /// Empty, or one for each series. An export prints it in a segment, for readers without colour.
+    std::string letters;
     std::vector<BarRow> rows;
 };
 
@@ -119,6 +121,7 @@ struct LegendEntry {
     std::string label;
     QColor colour;
     double radius = 5; ///< In pixels.
+    char letter = 0;   ///< Of a box; see BarPlot::letters.
 };
 
 /// The numbers behind a chart, in base units.

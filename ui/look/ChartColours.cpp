@@ -5,45 +5,59 @@
 namespace rafter {
 namespace {
 
+struct StallStyle {
+    std::string_view id;
+    QRgb colour;
+    char letter; ///< Never A or B, which name the runs.
+};
+
 // Hues come from the Okabe-Ito and Paul Tol schemes. A hue is a family (blue for global memory,
 // teal for shared memory, orange for arithmetic, purple for waiting on other warps, olive for
 // fetching), and neighbours in a stack differ in lightness.
-constexpr std::array<std::pair<std::string_view, QRgb>, stallCount> stallStyles{{
-    {"long_scoreboard", 0x0072B2},
-    {"lg_throttle", 0x8CCBF0},
-    {"tex_throttle", 0x4B3FA8},
-    {"drain", 0xB4BDF2},
-    {"short_scoreboard", 0x009E73},
-    {"mio_throttle", 0x9ADBC5},
-    {"math_pipe_throttle", 0xD55E00},
-    {"wait", 0xF2B134},
-    {"gmma", 0x8C3B0C},
-    {"dispatch_stall", 0xF9CDA8},
-    {"barrier", 0xAA3377},
-    {"membar", 0xF0B3D3},
-    {"sleeping", 0x7A4E8C},
-    {"branch_resolving", 0xF0E442},
-    {"no_instruction", 0x8A8A25},
-    {"imc_miss", 0xCFC98F},
-    {"misc", 0x6B5B4D},
-    {"not_selected", 0xCCCCCC},
-    {"selected", 0x8E8E8E},
+constexpr std::array<StallStyle, stallCount> stallStyles{{
+    {"long_scoreboard", 0x0072B2, 'M'},
+    {"lg_throttle", 0x8CCBF0, 'L'},
+    {"tex_throttle", 0x4B3FA8, 'T'},
+    {"drain", 0xB4BDF2, 'D'},
+    {"short_scoreboard", 0x009E73, 'S'},
+    {"mio_throttle", 0x9ADBC5, 'Q'},
+    {"math_pipe_throttle", 0xD55E00, 'P'},
+    {"wait", 0xF2B134, 'F'},
+    {"gmma", 0x8C3B0C, 'W'},
+    {"dispatch_stall", 0xF9CDA8, 'X'},
+    {"barrier", 0xAA3377, 'R'},
+    {"membar", 0xF0B3D3, 'E'},
+    {"sleeping", 0x7A4E8C, 'Z'},
+    {"branch_resolving", 0xF0E442, 'J'},
+    {"no_instruction", 0x8A8A25, 'G'},
+    {"imc_miss", 0xCFC98F, 'K'},
+    {"misc", 0x6B5B4D, 'O'},
+    {"not_selected", 0xCCCCCC, 'N'},
+    {"selected", 0x8E8E8E, 'I'},
 }};
 
 constexpr QRgb unknownGrey = 0xA6A6A6;
 
+const StallStyle& stallStyleOf(std::size_t reason) {
+    const auto order = stallOrder();
+    return stallStyles.at(std::ranges::find(order, reason) - order.begin());
+}
+
 } // namespace
 
 QColor stallColour(std::size_t reason) {
-    const auto order = stallOrder();
-    return stallStyles.at(std::ranges::find(order, reason) - order.begin()).second;
+    return stallStyleOf(reason).colour;
+}
+
+char stallLetter(std::size_t reason) {
+    return stallStyleOf(reason).letter;
 }
 
 std::span<const std::size_t, stallCount> stallOrder() {
     static const auto order = [] {
         std::array<std::size_t, stallCount> reasons{};
         std::ranges::transform(stallStyles, reasons.begin(),
-                               [](const auto& style) { return findStall(style.first).value(); });
+                               [](const auto& style) { return findStall(style.id).value(); });
         return reasons;
     }();
     return order;
@@ -63,7 +77,7 @@ QColor precisionColour(Precision precision) {
 }
 
 QColor limiterColour(Limiter limiter) {
-    constexpr std::array<QRgb, 4> colours{0xC4E5F8, 0xE6A3C9, 0xA84000, 0x009E73};
+    constexpr std::array<QRgb, 4> colours{0xC4E5F8, 0xE6A3C9, 0x7A2E00, 0x14B386};
     return colours.at(static_cast<std::size_t>(limiter));
 }
 

@@ -11,6 +11,8 @@ namespace rafter {
 
 /// `reason` indexes stallReasons(). The healthy ones are grey.
 QColor stallColour(std::size_t reason);
+/// Tells the reason in a print without colour.
+char stallLetter(std::size_t reason);
 
 /// The reasons in the order in which bars stack them: related ones together, the healthy last.
 std::span<const std::size_t, stallCount> stallOrder();

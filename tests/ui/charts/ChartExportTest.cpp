@@ -71,6 +71,20 @@ private slots:
         }
     }
 
+    void stallsCanBeToldApartWithoutColour() {
+        const auto data = chartOf("stalls", namedInput("compared"));
+        std::set<char> letters;
+        for (const auto& entry : data.legend) {
+            QVERIFY(entry.letter == 0 || letters.insert(entry.letter).second);
+        }
+        const auto texts = textsOfSvg(rendered(data, ChartFormat::Svg));
+        // In the legend, and in both bars of the kernels that wait for memory.
+        QVERIFY(texts.count("M") > 4);
+        for (const char letter : letters) {
+            QVERIFY(texts.contains(QChar::fromLatin1(letter)));
+        }
+    }
+
     void theTimelineNamesItsStepsAndListsItsLaunches() {
         auto input = namedInput("job");
         input.filter.rank = 2;

@@ -1,6 +1,7 @@
 #include "ui/charts/bars/BarFigure.h"
 
 #include "ui/charts/bars/ChartParts.h"
+#include "ui/charts/draw/Marks.h"
 #include "ui/look/ChartColours.h"
 
 #include <QBarSet>
@@ -51,7 +52,7 @@ TextColumns fitColumns(const ChartData& data, double width, const ChartStyle& st
             std::max(columns.nameWidth, textWidth(style.font, name) + row.depth * indent + 1);
     }
     const double room = width * 0.3 + std::max(width * 0.3 - columns.nameWidth, 0.0);
-    // A few long notes are cut short, so that the others keep their parts.
+    // A few long notes get more room, or are cut short, so that the others keep their parts.
     std::vector<double> widths;
     do {
         --columns.noteParts;
@@ -63,8 +64,10 @@ TextColumns fitColumns(const ChartData& data, double width, const ChartStyle& st
         }
         std::ranges::sort(widths);
     } while (widths[widths.size() * 2 / 3] > room && columns.noteParts > 1);
-    columns.noteWidth = std::min(widths.back(), room);
-    columns.nameWidth = std::min(columns.nameWidth, width * 0.6 - columns.noteWidth);
+    columns.noteWidth = std::min(widths.back(), std::max(room, width * 0.43));
+    // The names and the bars give up that room in equal parts.
+    const double extra = std::max(columns.noteWidth - room, 0.0);
+    columns.nameWidth = std::min(columns.nameWidth, width * 0.6 - columns.noteWidth + extra / 2);
     return columns;
 }
 
@@ -138,6 +141,9 @@ public:
         QPainter painter(&picture);
         drawBackground(&painter, sceneRect());
         scene()->render(&painter, sceneRect(), sceneRect());
+        if (!m_source.letters.empty()) {
+            drawLetters(painter);
+        }
         painter.end();
         return picture;
     }
@@ -276,11 +282,46 @@ private:
         scene()->update();
     }
 
+    double shown(double value) const {
+        return std::clamp(value, m_low / m_magnification, m_high / m_magnification);
+    }
+
+    /// As a share of the bar's slot in its row.
+    double thicknessOf(const Bar& bar) const {
+        return m_source.rows.front().bars.size() == 1
+                   ? std::min(0.7, thickestBar * m_shownRows / m_rowsArea.height())
+               : bar.baseline ? 0.55
+                              : 1.0;
+    }
+
+    /// Qt Charts can label a segment only with its value.
+    void drawLetters(QPainter& painter) const {
+        const auto xOf = [this](double value) {
+            return m_dataArea.left() +
+                   (shown(value) * m_magnification - m_low) / (m_high - m_low) * m_dataArea.width();
+        };
+        for (int category = 0; category < m_shownRows; ++category) {
+            const auto& bars = rowAt(category).bars;
+            const auto band = bandOf(category);
+            const double step = band.height() / static_cast<double>(bars.size() + 1);
+            double middle = band.top();
+            for (const auto& bar : bars) {
+                const double half = thicknessOf(bar) * (bars.size() == 1 ? step : step / 2);
+                middle += step;
+                double end = 0;
+                for (const auto& segment : bar.segments) {
+                    const double start = std::exchange(end, end + known(segment.value).value_or(0));
+                    drawLetter(
+                        painter,
+                        {QPointF(xOf(start), middle - half), QPointF(xOf(end), middle + half)},
+                        m_source.letters[segment.series], m_source.series[segment.series], m_style);
+                }
+            }
+        }
+    }
+
     QAbstractBarSeries* seriesOf(std::size_t index) {
         const auto& look = m_source.rows.front().bars[index];
-        const auto shown = [this](double value) {
-            return std::clamp(value, m_low / m_magnification, m_high / m_magnification);
-        };
         // Cut to the axis here, because Qt's SVG writer cannot clip.
         std::map<std::size_t, QList<qreal>> lengths;
         for (int category = 0; category < m_shownRows; ++category) {
@@ -292,10 +333,7 @@ private:
             }
         }
         auto* series = new QHorizontalStackedBarSeries;
-        series->setBarWidth(m_source.rows.front().bars.size() == 1
-                                ? std::min(0.7, thickestBar * m_shownRows / m_rowsArea.height())
-                            : look.baseline ? 0.55
-                                            : 1.0);
+        series->setBarWidth(thicknessOf(look));
         for (const auto& [colour, values] : lengths) {
             auto* set = new QBarSet({});
             set->append(values);

@@ -21,6 +21,9 @@ void drawMark(QPainter& painter, const LegendEntry& entry, const QRectF& box,
     } else if (entry.mark == Mark::Box || entry.mark == Mark::ThinBox) {
         const double inset = entry.mark == Mark::ThinBox ? 2.5 : 0;
         painter.fillRect(disc.box().adjusted(0, inset, 0, -inset), colour);
+        if (entry.letter != 0 && !style.compact) {
+            drawLetter(painter, disc.box(), entry.letter, colour, style);
+        }
     } else {
         drawDot(painter, disc, entry.mark == Mark::Size ? style.grid : colour, style,
                 entry.mark == Mark::DashedDot);
@@ -95,7 +98,8 @@ void Lettering::addLegend(const std::vector<LegendEntry>& entries) {
                 take(m_plotArea.width() < 600 ? 44 : 90).adjusted(0, line / 2 - 5, 0, 5 - line / 2);
             write("100 %");
         } else {
-            m_marks.emplace_back(entry, take(2 * entry.radius));
+            m_marks.emplace_back(
+                entry, take(2 * entry.radius + (entry.letter != 0 && !m_style.compact ? 2 : 0)));
             write(label);
         }
         take(m_plotArea.width() < 600 ? 2 : 10);

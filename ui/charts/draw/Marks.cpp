@@ -26,6 +26,24 @@ void drawRing(QPainter& painter, const Disc& disc, const QColor& colour, bool es
     painter.drawEllipse(disc.box());
 }
 
+void drawLetter(QPainter& painter, const QRectF& box, char letter, const QColor& fill,
+                const ChartStyle& style) {
+    constexpr int smallestPixels = 7;
+    auto font = style.smallFont;
+    const int pixels =
+        std::min({font.pixelSize() - 1, qFloor(box.height()) + 1, qFloor(box.width())});
+    if (pixels < smallestPixels) {
+        return;
+    }
+    font.setPixelSize(pixels);
+    const QFontMetricsF metrics(font);
+    const QString text(QChar::fromLatin1(letter));
+    painter.setFont(font);
+    painter.setPen(qGray(fill.rgb()) < 135 ? Qt::white : Qt::black);
+    painter.drawText(
+        box.center() + QPointF(-metrics.horizontalAdvance(text), metrics.capHeight()) / 2, text);
+}
+
 void drawTie(QPainter& painter, const QLineF& line, const QColor& colour, bool capped) {
     QPen pen(colour, 1, Qt::SolidLine, Qt::FlatCap);
     if (capped) {

@@ -23,6 +23,9 @@ struct Disc {
 void drawDot(QPainter& painter, const Disc& disc, const QColor& colour, const ChartStyle& style,
              bool estimated = false);
 void drawRing(QPainter& painter, const Disc& disc, const QColor& colour, bool estimated = false);
+/// In black or white, whichever reads better on `fill`. Nothing if the box is too small.
+void drawLetter(QPainter& painter, const QRectF& box, char letter, const QColor& fill,
+                const ChartStyle& style);
 /// With a short bar across its far end if `capped`.
 void drawTie(QPainter& painter, const QLineF& line, const QColor& colour, bool capped);
 

@@ -32,7 +32,8 @@ SideBars occupancyBars(const Subject& subject, const Side& side) {
     const auto& occupancy = side.summary.occupancy;
     if (!subject.isRest && side.summary.kernel != none) {
         if (occupancy && occupancy->limiter != Limiter::Warps) {
-            note += " · " + std::string(limiterLabel(*occupancy));
+            note += " · " + std::string(occupancy->isLimitedByBoth() ? "registers, smem"
+                                                                     : limiterLabel(*occupancy));
         }
         if (leavesGpuUnfilled(side.metrics(), side.device())) {
             note += " · small grid";
@@ -72,7 +73,7 @@ void fillOccupancy(const ChartInput& input, ChartData& data) {
         data.legend = {{.label = "Achieved", .colour = plot.series[Achieved]},
                        {.label = "Theoretical", .colour = plot.series[Theoretical]}};
         data.title = "Achieved against theoretical occupancy";
-        data.notes.emplace_back("Beside each bar: both values, and any resource that limits them.");
+        data.notes.emplace_back("Beside each bar: both values and, given room, what limits them.");
     } else {
         data.title = achieved ? "Achieved occupancy" : "Theoretical occupancy";
         if (!achieved) {

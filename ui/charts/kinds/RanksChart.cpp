@@ -19,7 +19,7 @@ struct SpanPart {
 constexpr std::array<SpanPart, 4> spanParts{
     {{"compute_ns", "Compute", 0x0072B2},
      {"exposed_communication_ns", "Exposed communication", 0xE69F00},
-     {"exposed_copies_ns", "Copies", 0x2F5D50},
+     {"exposed_copies_ns", "Copies", 0x2E9E78},
      {"idle_ns", "Idle", 0xD4D4D4}}};
 
 /// A GPU's span, in the order of `spanParts`.

@@ -104,13 +104,14 @@ void fillStalls(const ChartInput& input, ChartData& data) {
                         [](const Side& side) { return totalStalls(side.metrics()); }}};
     for (const auto reason : stallOrder()) {
         plot.series.push_back(stallColour(reason));
+        plot.letters.push_back(stallLetter(reason));
         fields.push_back(metricField(stallMetric(reason)));
         fields.back().label.clear();
     }
     data.title = "Why warps wait";
     notePartialSources(input, data);
     data.notes.emplace_back("Beside each bar: warp cycles per issued instruction, and the "
-                            "largest stall. Grey is healthy.");
+                            "largest stall. Not selected and Issuing are healthy.");
     std::array<bool, stallCount> visible{};
     fillBars(
         barSubjects(input, input.by), fields, std::move(plot),
@@ -120,7 +121,8 @@ void fillStalls(const ChartInput& input, ChartData& data) {
         if (const auto reason = stallOrder()[series]; visible[series]) {
             data.legend.insert(data.legend.begin(),
                                {.label = std::string(stallReasons()[reason].label),
-                                .colour = stallColour(reason)});
+                                .colour = stallColour(reason),
+                                .letter = stallLetter(reason)});
         }
     }
 }
