@@ -48,11 +48,24 @@ void loosen(QTextDocument& document) {
     }
 }
 
+/// In the order in which to read them. The reference pages follow, by name.
+QStringList pagesIn(const QDir& folder) {
+    const QStringList guides{
+        "walk-through.md", "getting-a-profile.md", "window.md",      "charts.md",    "findings.md",
+        "source.md",       "timeline.md",          "ranks.md",       "comparing.md", "exports.md",
+        "recording.md",    "workloads.md",         "command-line.md"};
+    auto pages = folder.entryList({"*.md"});
+    std::ranges::stable_sort(pages, {}, [&guides](const QString& page) {
+        return guides.contains(page) ? guides.indexOf(page) : guides.size();
+    });
+    return pages;
+}
+
 } // namespace
 
 ManualWindow::ManualWindow(QWidget* parent, const QString& folder)
-    : QDialog(parent), m_folder(folder), m_pages(m_folder.entryList({"*.md"})),
-      m_contents(new QListWidget), m_text(new QTextBrowser) {
+    : QDialog(parent), m_folder(folder), m_pages(pagesIn(m_folder)), m_contents(new QListWidget),
+      m_text(new QTextBrowser) {
     setWindowTitle("Manual");
     resize(1080, 700);
     for (const auto& page : m_pages) {
