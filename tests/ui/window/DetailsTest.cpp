@@ -1,3 +1,4 @@
+#include "tests/support/TestRuns.h"
 #include "tests/ui/window/DrivenWindow.h"
 #include "ui/details/DetailsPanel.h"
 #include "ui/details/DurationsView.h"
@@ -152,7 +153,7 @@ private slots:
     }
 
     void showsAMeasuredStallOfZeroAsZero() {
-        std::vector<DetailSubject> subjects(2);
+        std::vector<DetailSubject> subjects(2, {.run = madeRun({MadeLaunch()})});
         subjects[0].summary.metrics.set(stallMetric(0), 3);
         subjects[1].summary.metrics.set(stallMetric(0), 0);
         subjects[1].summary.metrics.set(stallMetric(1), 2);
