@@ -54,11 +54,16 @@ void readGpuWork(const EventText& text, Event& event) {
 } // namespace
 
 [[gnu::flatten]] void appendIfUsed(const EventText& text, std::vector<Event>& events) {
-    const auto kind = is(text.phase, "X")   ? kindOf(text)
-                      : is(text.phase, "M") ? EventKind::Naming
-                                            : EventKind::Other;
+    auto kind = is(text.phase, "X")   ? kindOf(text)
+                : is(text.phase, "M") ? EventKind::Naming
+                                      : EventKind::Other;
     if (kind == EventKind::Other) {
-        return;
+        // Only a kernel has all these, however its phase and category are spelt.
+        if (text.grid.empty() || text.block.empty() || text.stream.empty() ||
+            text.durationUs.empty()) {
+            return;
+        }
+        kind = EventKind::Kernel;
     }
     auto& event = events.emplace_back(kind);
     event.name = text.name;

@@ -33,9 +33,9 @@ std::optional<Dim3> toDimensions(std::string_view array) {
         if (length == 0 || length == array.size() ||
             (array[length] != ',' && array[length] != ']')) {
             length = array.find_first_of(",]");
-            size = length == std::string_view::npos
-                       ? none
-                       : toInteger32(array.substr(0, length)).value_or(none);
+            auto number = array.substr(0, length);
+            number = number.starts_with('"') ? number.substr(1, number.rfind('"') - 1) : number;
+            size = length == std::string_view::npos ? none : toInteger32(number).value_or(none);
         }
         if (size == none) {
             sizes.reset();

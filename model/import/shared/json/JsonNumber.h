@@ -88,7 +88,7 @@ std::int64_t scaledNumber(std::string_view text, double scale);
     return detail::scaledNumber(microseconds, 1000);
 }
 
-/// An array of one to three sizes.
+/// An array of one to three sizes, which may be in quotes.
 std::optional<Dim3> toDimensions(std::string_view array);
 
 } // namespace rafter::json

@@ -56,6 +56,27 @@ class TorchTraceTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aKernelIsKnownByItsLaunchWhateverItsCategory() {
+        const std::string launch = "'stream':7,'grid':['4', 2.0,1234567890],'block':[128]";
+        const auto profile = read(trace(span("KERNEL ", "scale", 10, 2, launch) +
+                                        span("gpu_user_annotation", "step", 10, 2, "'stream':7")));
+        QCOMPARE(profile.launches.size(), 1U);
+        QCOMPARE(profile.configs.at(0).grid, Dim3({4, 2, 1234567890}));
+        QCOMPARE(profile.configs.at(0).block, Dim3({128, 1, 1}));
+    }
+
+    void namesThatLookAlikeStayApart() {
+        const std::string tail(5000, 'x');
+        const auto profile =
+            read(trace(span("kernel", "a" + tail, 10, 2) + span("kernel", "b" + tail, 20, 2) +
+                       span("kernel", "a_long_name_of_a_kernel", 30, 2) +
+                       span("kernel", "b_long_name_of_a_kernel", 40, 2) +
+                       span("cpu_op", "a_long_name_of_a_kernel", 40, 2) +
+                       span("kernel", "a_long_name_of_a_kernel", 50, 2)));
+        QCOMPARE(profile.launches.kernel, (std::vector<std::uint32_t>{0, 1, 2, 3, 2}));
+        QCOMPARE(profile.timeline.label(0).name, "a_long_name_of_a_kernel");
+    }
+
     /// The figures come from a Python script over the same file.
     void readsARealTrace() {
         const auto profile = loadProfile(test::sampleFile("unet3d.pt.trace.json.gz")).value();
