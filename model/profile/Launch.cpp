@@ -27,7 +27,7 @@ Launch LaunchTable::operator[](std::size_t index) const {
             index < call.size() ? call[index] : none};
 }
 
-void LaunchTable::append(const Launch& launch) {
+[[gnu::flatten]] void LaunchTable::append(const Launch& launch) {
     kernel.push_back(launch.kernel);
     config.push_back(launch.config);
     startNs.push_back(launch.startNs);

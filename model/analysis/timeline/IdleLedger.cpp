@@ -37,6 +37,30 @@ std::uint32_t IdleLedger::culprit(std::uint32_t slice) const {
     return found;
 }
 
+/// Gaps come in the order of time, so the answer is usually a few slices past the last one.
+std::uint32_t IdleLedger::firstAfter(const Track& track, std::int64_t timeNs) {
+    constexpr std::uint32_t near = 32;
+    const auto& startNs = m_timeline.slices.startNs;
+    auto& last = m_lastAfter[&track - m_timeline.tracks.data()];
+    auto part = track;
+    if (last > track.begin && startNs[last - 1] <= timeNs) {
+        part.begin = last;
+        part.end =
+            track.end - last > near && startNs[last + near] > timeNs ? last + near : track.end;
+    }
+    return last = m_timeline.firstAfter(part, timeNs);
+}
+
+/// The steps of a loop have a name each, and are blamed together.
+bool IdleLedger::isNumberedRange(std::uint32_t label) {
+    auto& answer = m_isNumbered[label];
+    if (!answer) {
+        const auto& [kind, name, role] = m_timeline.labels[label];
+        answer = kind == SliceKind::Step || (kind <= SliceKind::Range && isNamedLikeStep(name));
+    }
+    return *answer;
+}
+
 /// The tracks to ask, in order: a thread that has nothing open is waiting for the main one.
 void IdleLedger::findOpenTracks(const Track& track, Interval time) {
     m_openTracks.clear();
@@ -45,7 +69,7 @@ void IdleLedger::findOpenTracks(const Track& track, Interval time) {
         for (const auto kind : {TrackKind::Thread, TrackKind::Ranges}) {
             if (const auto* whole = m_timeline.findTrack(kind, thread)) {
                 auto& part = m_openTracks.emplace_back(*whole);
-                part.end = m_timeline.firstAfter(*whole, time.startNs);
+                part.end = firstAfter(*whole, time.startNs);
                 part.begin = part.end > whole->begin ? part.end - 1 : part.end;
                 while (part.end < whole->end && m_timeline.slices.startNs[part.end] < time.endNs) {
                     ++part.end;
@@ -128,10 +152,9 @@ void IdleLedger::book(Interval time, Reason reason) {
     if (reason.cause == IdleCause::Queued || reason.cause >= IdleCause::Unrecorded) {
         return;
     }
-    // The steps of a loop have a name each, and are blamed together.
     const auto* label = reason.slice == none ? nullptr : &m_timeline.label(reason.slice);
-    const bool isNumbered = label != nullptr && label->kind <= SliceKind::Range &&
-                            (label->kind == SliceKind::Step || isNamedLikeStep(label->name));
+    const bool isNumbered =
+        label != nullptr && isNumberedRange(m_timeline.slices.label[reason.slice]);
     const auto key = label == nullptr ? none
                      : isNumbered     ? none - 1
                                       : m_timeline.slices.label[reason.slice];

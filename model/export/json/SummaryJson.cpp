@@ -180,9 +180,9 @@ Json rangeTotalRowsJson(const RunListing& listing) {
     });
 }
 
-void addHostTables(Json& json, const Run& run, const std::vector<RangeTotal>& ranges,
-                   const Scope& scope) {
-    json["ranges"] = jsonArray(ranges, [](const RangeTotal& total) {
+Json hostTablesJson(const Run& run, const Scope& scope) {
+    auto json = jsonObject(3);
+    json["ranges"] = jsonArray(rangeTotals(run), [](const RangeTotal& total) {
         auto row = jsonObject(6);
         row["name"] = total.name;
         row["instances"] = total.instances;
@@ -206,6 +206,7 @@ void addHostTables(Json& json, const Run& run, const std::vector<RangeTotal>& ra
                     {"min_ns", total.minNs},
                     {"max_ns", total.maxNs}};
     });
+    return json;
 }
 
 Json expectationJson(const ExpectationResult& result) {
@@ -236,7 +237,10 @@ std::string toSummaryJson(const RunListing& listing) {
     const auto& run = listing.run;
     const auto& profile = run.profile();
     const auto groups = listing.listsRangeTotals() ? 0 : listing.rowCount();
-    const std::size_t parts = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+    // Idle time takes the longest, on one thread. More than are needed here would only delay it.
+    constexpr std::size_t worthAThread = 200;
+    const auto parts = std::clamp<std::size_t>(
+        groups / worthAThread, 1, std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
     std::vector<std::future<std::string>> comingRows(parts);
     for (std::size_t part = 0; part < parts; ++part) {
         comingRows[part] = std::async(groupRowsText, std::cref(listing), groups * part / parts,
@@ -244,7 +248,7 @@ std::string toSummaryJson(const RunListing& listing) {
     }
     auto comingFindings =
         std::async([&] { return fixFirst(run, listing.entries, listing.filter); });
-    auto comingRanges = std::async([&] { return rangeTotals(run); });
+    auto hostTables = hostTablesJson(run, listing.filter.scope());
 
     auto json = jsonObject(48);
     json["schema"] = jsonSchema;
@@ -257,7 +261,9 @@ std::string toSummaryJson(const RunListing& listing) {
     json["warnings"] = warningsJson(profile.warnings);
     json["rows"] = listing.listsRangeTotals() ? rangeTotalRowsJson(listing) : Json::array();
     json["findings"] = findingsJson(comingFindings.get(), &profile);
-    addHostTables(json, run, comingRanges.get(), listing.filter.scope());
+    for (const auto& table : hostTables.items()) {
+        json[table.key()] = std::move(table.value());
+    }
     addTimeline(json, run, overview, listing.filter.scope());
     if (listing.grouping.by == GroupBy::Shape) {
         json["modelled_pct"] = modelledPct(run, listing.entries);

@@ -3,6 +3,8 @@
 #include "model/base/SortMostlySorted.h"
 #include "model/base/Utf8.h"
 
+#include <future>
+
 namespace rafter {
 namespace {
 
@@ -17,21 +19,6 @@ TrackKind trackFor(SliceKind kind) {
 
 std::uint64_t keyIn(std::uint16_t process, std::uint64_t key) {
     return std::uint64_t{process} << 48U | (key & ((1ULL << 48U) - 1));
-}
-
-bool canHold(const Timeline& timeline, std::uint32_t outer, std::uint32_t inner) {
-    const auto outerEndNs = timeline.slices.endNs[outer];
-    const auto time = timeline.time(inner);
-    const auto& label = timeline.label(inner);
-    if (label.kind == SliceKind::SharedRange) {
-        // "request 1" during "request 0" runs beside it.
-        return time.endNs <= outerEndNs &&
-               withoutDigits(label.name) != withoutDigits(timeline.label(outer).name);
-    }
-    // The middle of a call lies in the right operator even when times are rounded to 1 us.
-    return label.kind == SliceKind::Call && timeline.label(outer).kind != SliceKind::Call
-               ? time.middleNs() <= outerEndNs
-               : time.startNs < outerEndNs;
 }
 
 } // namespace
@@ -56,7 +43,7 @@ std::uint32_t TimelineBuilder::label(SliceKind kind, std::string_view name) {
     return number;
 }
 
-void TimelineBuilder::add(const HostEvent& event) {
+[[gnu::flatten]] void TimelineBuilder::add(const HostEvent& event) {
     const auto track = trackFor(m_timeline.labels[event.label].kind);
     const auto& time = event.time;
     if (!time.isWhole() &&
@@ -78,7 +65,69 @@ void TimelineBuilder::mergeProcesses() {
     std::ranges::fill(m_processOfThread, 0);
 }
 
+bool TimelineBuilder::canHold(const Pending& outer, const Pending& inner) const {
+    const auto outerEndNs = std::min(outer.endNs, m_timeline.endNs);
+    const Interval time{inner.startNs, std::min(inner.endNs, m_timeline.endNs)};
+    const auto& label = m_timeline.labels[inner.label];
+    const auto& outerLabel = m_timeline.labels[outer.label];
+    if (label.kind == SliceKind::SharedRange) {
+        // "request 1" during "request 0" runs beside it.
+        return time.endNs <= outerEndNs &&
+               withoutDigits(label.name) != withoutDigits(outerLabel.name);
+    }
+    // The middle of a call lies in the right operator even when times are rounded to 1 us.
+    return label.kind == SliceKind::Call && outerLabel.kind != SliceKind::Call
+               ? time.middleNs() <= outerEndNs
+               : time.startNs < outerEndNs;
+}
+
+[[gnu::flatten]] SliceTable TimelineBuilder::withColumns(SliceTable slices,
+                                                         const std::deque<Pending>& events) const {
+    for (const auto& event : events) {
+        slices.startNs.push_back(event.startNs);
+        slices.endNs.push_back(std::min(event.endNs, m_timeline.endNs));
+        slices.label.push_back(event.label);
+        slices.link.push_back(
+            m_timeline.labels[event.label].kind == SliceKind::Backward ? none : event.link);
+    }
+    return slices;
+}
+
+[[gnu::flatten]] bool TimelineBuilder::addParentsAndKeys(const Track& track,
+                                                         const std::deque<Pending>& events,
+                                                         std::vector<std::uint32_t>& parents) {
+    struct Open {
+        const Pending* event;
+        std::uint32_t slice;
+    };
+    bool fits = true;
+    std::vector<Open> open;
+    for (auto slice = track.begin; const auto& event : events) {
+        const auto kind = m_timeline.labels[event.label].kind;
+        while (!open.empty() && !canHold(*open.back().event, event)) {
+            open.pop_back();
+        }
+        parents.push_back(open.empty() ? none : open.back().slice);
+        if (open.size() < deepest) {
+            open.push_back({&event, slice});
+        } else {
+            // Python may well recurse this deep.
+            const auto outer = m_timeline.labels[open.back().event->label].kind;
+            fits &= !track.holdsRanges() && !(isOperator(kind) && isOperator(outer));
+        }
+        if (event.key != noKey) {
+            (kind == SliceKind::Call       ? m_calls
+             : kind == SliceKind::Backward ? m_backwards
+                                           : m_forwards)
+                .push_back({keyIn(track.process, event.key), slice});
+        }
+        ++slice;
+    }
+    return fits;
+}
+
 bool TimelineBuilder::addTrack(Track track, Pendings events) {
+    constexpr std::size_t worthAThread = 50'000;
     if (!events) {
         return true;
     }
@@ -86,37 +135,18 @@ bool TimelineBuilder::addTrack(Track track, Pendings events) {
     sortMostlySorted(*events, [this](const Pending& event) {
         return std::tuple(event.startNs, -event.endNs, m_timeline.labels[event.label].kind);
     });
-    auto& slices = m_timeline.slices;
-    track.begin = slices.size();
-    bool fits = true;
-    std::vector<std::uint32_t> open;
-    for (const auto& event : *events) {
-        const auto slice = slices.size();
-        const auto& label = m_timeline.labels[event.label];
-        slices.startNs.push_back(event.startNs);
-        slices.endNs.push_back(std::min(event.endNs, m_timeline.endNs));
-        slices.label.push_back(event.label);
-        slices.link.push_back(label.kind == SliceKind::Backward ? none : event.link);
-        while (!open.empty() && !canHold(m_timeline, open.back(), slice)) {
-            open.pop_back();
-        }
-        slices.parent.push_back(open.empty() ? none : open.back());
-        if (open.size() < deepest) {
-            open.push_back(slice);
-        } else {
-            // Python may well recurse this deep.
-            const auto outer = m_timeline.label(open.back()).kind;
-            fits &= !track.holdsRanges() && !(isOperator(label.kind) && isOperator(outer));
-        }
-        if (event.key != noKey) {
-            (label.kind == SliceKind::Call       ? m_calls
-             : label.kind == SliceKind::Backward ? m_backwards
-                                                 : m_forwards)
-                .push_back({keyIn(track.process, event.key), slice});
-        }
-    }
-    track.end = slices.size();
+    track.begin = m_timeline.slices.size();
+    track.end = track.begin + static_cast<std::uint32_t>(events->size());
     m_timeline.tracks.push_back(track);
+    // Each side takes its columns out of the table, where their sizes would share a cache line.
+    auto parents = std::move(m_timeline.slices.parent);
+    const auto policy = events->size() < worthAThread ? std::launch::deferred
+                                                      : std::launch::async | std::launch::deferred;
+    auto columns =
+        std::async(policy, [&] { return withColumns(std::move(m_timeline.slices), *events); });
+    const bool fits = addParentsAndKeys(track, *events, parents);
+    m_timeline.slices = columns.get();
+    m_timeline.slices.parent = std::move(parents);
     return fits;
 }
 

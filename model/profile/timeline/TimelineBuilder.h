@@ -65,6 +65,11 @@ private:
     };
 
     bool addTrack(Track track, Pendings events);
+    bool canHold(const Pending& outer, const Pending& inner) const;
+    // These two run side by side.
+    SliceTable withColumns(SliceTable slices, const std::deque<Pending>& events) const;
+    bool addParentsAndKeys(const Track& track, const std::deque<Pending>& events,
+                           std::vector<std::uint32_t>& parents);
     void adoptOrphanCalls();
     void sortByKey(std::vector<Keyed>& keyed) const;
     std::uint32_t find(const std::vector<Keyed>& keyed, std::uint64_t key, std::int64_t timeNs);

@@ -14,7 +14,7 @@ constexpr std::size_t shortEventBytes = 128;
 void Chunk::allocate() {
     m_bytes.resize(headroomBytes + chunkBytes + JsonCursor::padding);
     m_bytes.shrink_to_fit();
-    m_run.events.reserve(chunkBytes / shortEventBytes);
+    m_run.batch.events.reserve(chunkBytes / shortEventBytes);
 }
 
 Result<void> Chunk::read(Input& input) {
@@ -28,18 +28,22 @@ Result<void> Chunk::read(Input& input) {
 }
 
 void Chunk::parseAhead() {
-    m_run.events.clear();
+    m_run.batch.clear();
     m_run.repairedEvents = 0;
     const auto first = findEvent(text(), 0, false);
     m_run.begin = m_run.end = first < text().size() ? text().data() + first : nullptr;
     while (m_run.end != nullptr) {
         JsonCursor cursor(m_run.end);
         cursor.consume(',');
+        if (skipArrow(cursor)) {
+            m_run.end = cursor.position();
+            continue;
+        }
         EventText event;
         if (!readEvent(cursor, event) || event.phase.empty()) {
             return;
         }
-        appendIfUsed(event, m_run.events);
+        m_run.batch.addIfUsed(event);
         m_run.repairedEvents += cursor.sawBadEscape() ? 1 : 0;
         m_run.end = cursor.position();
     }

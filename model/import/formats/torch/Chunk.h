@@ -11,7 +11,7 @@ namespace rafter::torch_trace {
 struct EventRun {
     const char* begin = nullptr;
     const char* end = nullptr;
-    std::vector<Event> events;
+    EventBatch batch;
     std::uint64_t repairedEvents = 0;
 };
 

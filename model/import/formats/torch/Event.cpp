@@ -31,29 +31,77 @@ EventKind kindOf(const EventText& event) {
                                                             : Other;
 }
 
-void readGpuWork(const EventText& text, Event& event) {
-    event.device = toInteger32(text.device.empty() ? text.process : text.device).value_or(0);
+void readGpuWork(const EventText& text, Event& event, EventWork& work) {
+    work.device = toInteger32(text.device.empty() ? text.process : text.device).value_or(0);
     // The thread of GPU work is its stream: 7, or "stream 7".
     const auto stream =
         text.stream.empty() ? text.thread.substr(text.thread.rfind(' ') + 1) : text.stream;
-    event.stream = toInteger32(stream).value_or(none);
-    event.isPlaced = event.time.hasStart();
-    if (!event.isPlaced) {
+    work.stream = toInteger32(stream).value_or(none);
+    work.isPlaced = event.time.hasStart();
+    if (!work.isPlaced) {
         event.time = {0, toNanoseconds(text.durationUs)};
     }
     if (event.kind == EventKind::Kernel) {
-        event.config.grid = toDimensions(text.grid);
-        event.config.block = toDimensions(text.block);
-        event.config.registersPerThread = toInteger32(text.registers);
-        event.config.sharedBytes = toInteger32(text.sharedBytes);
+        work.config.grid = toDimensions(text.grid);
+        work.config.block = toDimensions(text.block);
+        work.config.registersPerThread = toInteger32(text.registers);
+        work.config.sharedBytes = toInteger32(text.sharedBytes);
     } else if (const auto bytes = toInteger(text.bytes)) {
-        event.bytes = static_cast<double>(*bytes);
+        work.bytes = static_cast<double>(*bytes);
     }
+}
+
+/// Of three words only, since a kernel's name can be long. The JSON is padded, so a short name has
+/// a word too.
+std::uint64_t sparseHashOf(std::string_view name) {
+    constexpr std::size_t wordBytes = sizeof(std::uint64_t);
+    if (name.empty()) {
+        return 0;
+    }
+    std::uint64_t hash = name.size();
+    const auto last = std::max(name.size(), wordBytes) - wordBytes;
+    for (const auto offset : {last / 4, last / 2, last}) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, name.data() + offset, wordBytes);
+        hash = (hash ^ word) * 0x9E37'79B9'7F4A'7C15;
+    }
+    return hash;
+}
+
+/// For a few characters, this is quicker than the call that operator== makes.
+bool isSameId(std::string_view first, std::string_view second) {
+    return first.size() == second.size() && std::ranges::mismatch(first, second).in1 == first.end();
 }
 
 } // namespace
 
-[[gnu::flatten]] void appendIfUsed(const EventText& text, std::vector<Event>& events) {
+std::uint32_t EventBatch::nameOf(EventKind kind, std::string_view text) {
+    auto& index = m_nameByHash[sparseHashOf(text) >> (64 - nameHashBits)];
+    if (index >= names.size() || names[index].kind != kind || names[index].text != text) {
+        index = static_cast<std::uint32_t>(names.size());
+        names.push_back({kind, text});
+    }
+    return index;
+}
+
+std::uint32_t EventBatch::placeOf(EventKind kind, const EventText& text) {
+    auto& index = m_lastPlaces[kind < EventKind::Call ? 0 : 1];
+    if (index >= places.size() || !isSameId(places[index].thread, text.thread) ||
+        !isSameId(places[index].process, text.process)) {
+        index = static_cast<std::uint32_t>(places.size());
+        places.push_back({text.process, text.thread});
+    }
+    return index;
+}
+
+void EventBatch::clear() {
+    events.clear();
+    names.clear();
+    places.clear();
+    work.clear();
+}
+
+[[gnu::flatten]] void EventBatch::addIfUsed(const EventText& text) {
     auto kind = is(text.phase, "X")   ? kindOf(text)
                 : is(text.phase, "M") ? EventKind::Naming
                                       : EventKind::Other;
@@ -65,10 +113,10 @@ void readGpuWork(const EventText& text, Event& event) {
         }
         kind = EventKind::Kernel;
     }
-    auto& event = events.emplace_back(kind);
-    event.name = text.name;
-    event.process = text.process;
-    event.thread = text.thread;
+    auto& event = events.emplace_back();
+    event.kind = kind;
+    event.name = nameOf(kind, text.name);
+    event.place = placeOf(kind, text);
     if (const auto start = toNanoseconds(text.startUs); start != noTime) {
         const auto duration = toNanoseconds(text.durationUs);
         event.time = {start, duration == noTime ? noTime : start + duration};
@@ -81,7 +129,8 @@ void readGpuWork(const EventText& text, Event& event) {
         event.correlation = *number;
     }
     if (kind < EventKind::Call) {
-        readGpuWork(text, event);
+        event.work = static_cast<std::uint32_t>(work.size());
+        readGpuWork(text, event, work.emplace_back());
     }
 }
 

@@ -71,7 +71,7 @@ public:
             if (const auto* run = m_window.runAt(cursor.position())) {
                 m_remainder.repairedEvents += run->repairedEvents;
                 m_window.discard(static_cast<std::size_t>(run->end - text.data()));
-                step = m_consume(run->events);
+                step = m_consume(run->batch);
                 continue;
             }
             EventText event;
@@ -101,9 +101,9 @@ private:
         if (text.phase.empty() && ++m_strayEvents > limits::strayEvents.value) {
             return failLimit(limits::strayEvents, "the trace");
         }
-        m_events.clear();
-        appendIfUsed(text, m_events);
-        return m_consume(m_events);
+        m_batch.clear();
+        m_batch.addIfUsed(text);
+        return m_consume(m_batch);
     }
 
     Result<void> skipDamagedEvent() {
@@ -155,7 +155,7 @@ private:
 
     TraceWindow m_window;
     const EventConsumer& m_consume;
-    std::vector<Event> m_events;
+    EventBatch m_batch;
     TraceRemainder m_remainder;
     std::uint64_t m_strayEvents = 0;
 };

@@ -15,7 +15,7 @@ struct TraceRemainder {
     bool hasAnotherTrace = false; ///< More events follow the end of the array.
 };
 
-using EventConsumer = std::function<Result<void>(std::span<const Event>)>;
+using EventConsumer = std::function<Result<void>(const EventBatch&)>;
 
 /// Hands the events to `consume`, in order and on this thread, holding only a small window of the
 /// file. An event that is not valid JSON is stepped over.

@@ -108,7 +108,7 @@ bool readMembers(JsonCursor& cursor, EventText& event) {
         return false;
     }
     UsualMembers usual(cursor);
-    // The arrows between calls and kernels are a third of a trace's events.
+    // An arrow has nothing of use.
     if (is(event.phase, "f") || is(event.phase, "s")) {
         cursor.skipPlainMembers();
     } else {

@@ -41,6 +41,22 @@ bool is(std::string_view key, const char (&literal)[Size]) {
 /// False if the text at the cursor is not a whole object.
 bool readEvent(JsonCursor& cursor, EventText& event);
 
+/// Moves past an arrow between a call and a kernel, or stays where it is. They are a third of a
+/// trace's events, and say nothing that the correlation ids do not.
+inline bool skipArrow(JsonCursor& cursor) {
+    auto ahead = cursor;
+    if (ahead.peek() != '{' ||
+        !(ahead.consumeKey('{', R"("ph": "f")") || ahead.consumeKey('{', R"("ph": "s")"))) {
+        return false;
+    }
+    ahead.skipPlainMembers();
+    if (!ahead.consume('}')) {
+        return false;
+    }
+    cursor = ahead;
+    return true;
+}
+
 /// The offset of the first whole object with a phase that starts at or after `from`; npos if there
 /// is none. `text` must be padded as JsonCursor asks.
 std::size_t findEvent(std::string_view text, std::size_t from, bool isRestOfFile);

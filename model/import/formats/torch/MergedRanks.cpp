@@ -17,11 +17,9 @@ void MergedRanks::addCall(std::uint16_t process, const Event& event) {
     m_calls.push_back({event.correlation.value_or(0), m_position++, process});
 }
 
-void MergedRanks::addWork(const Event& event) {
-    auto& work = event.kind == EventKind::Kernel ? m_launches : m_transfers;
-    const bool isAsBefore = !work.empty() && m_pids[work.back().process] == event.process;
-    work.push_back({event.correlation.value_or(0), m_position++,
-                    isAsBefore ? work.back().process : process(event.process)});
+void MergedRanks::addWork(std::uint16_t process, const Event& event) {
+    (event.kind == EventKind::Kernel ? m_launches : m_transfers)
+        .push_back({event.correlation.value_or(0), m_position++, process});
 }
 
 std::string_view MergedRanks::tagOf(std::uint16_t process) const {

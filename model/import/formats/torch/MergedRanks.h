@@ -18,7 +18,7 @@ public:
 
     /// In the file's order.
     void addCall(std::uint16_t process, const Event& event);
-    void addWork(const Event& event);
+    void addWork(std::uint16_t process, const Event& event);
 
     bool isMerged() const { return m_hasSeveralCallers; }
 

@@ -3,7 +3,6 @@
 #include "model/import/formats/torch/EventStream.h"
 #include "model/import/formats/torch/HostLabels.h"
 #include "model/import/formats/torch/MergedRanks.h"
-#include "model/import/formats/torch/RecentNames.h"
 #include "model/import/formats/torch/TraceMetadata.h"
 #include "model/import/formats/torch/XlaEvents.h"
 #include "model/import/shared/Limits.h"
@@ -15,7 +14,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 namespace rafter::torch_trace {
 namespace {
@@ -24,16 +23,13 @@ using text::holds;
 
 class EventCollector {
 public:
-    Result<void> add(std::span<const Event> events) {
-        constexpr std::size_t lookAhead = 6;
-        for (std::size_t index = 0; index < events.size(); ++index) {
-            // The text may lie in the cache of the core that parsed it.
-            const auto& later = events[std::min(index + lookAhead, events.size() - 1)];
-            __builtin_prefetch(later.name.data());
-            __builtin_prefetch(later.thread.data());
-            if (events[index].name.size() <= limits::nameLength.value) {
-                add(events[index]);
-            } else if (events[index].kind < EventKind::Frame) {
+    Result<void> add(const EventBatch& batch) {
+        m_numberOfName.assign(batch.names.size(), none);
+        m_places.assign(batch.places.size(), {});
+        for (const auto& event : batch.events) {
+            if (batch.names[event.name].text.size() <= limits::nameLength.value) {
+                add(batch, event);
+            } else if (event.kind < EventKind::Frame) {
                 return failLimit(limits::nameLength, "an event of the trace");
             }
         }
@@ -44,11 +40,11 @@ public:
         auto& builder = m_trace.builder();
         auto metadata = readMetadata(std::move(remainder.metadata));
         builder.profile().capture.settings = std::move(metadata.settings);
-        if (m_usedDevices.empty() && !metadata.devices.empty()) {
-            m_usedDevices.insert(metadata.devices.begin()->first);
+        if (m_indexOfDevice.empty() && !metadata.devices.empty()) {
+            const auto first = metadata.devices.begin()->first;
+            m_indexOfDevice[first] = builder.device(first);
         }
-        for (const auto id : m_usedDevices) {
-            const auto index = builder.device(id);
+        for (const auto& [id, index] : m_indexOfDevice) {
             builder.profile().devices[index] = metadata.devices[id];
         }
         auto& profile = builder.profile();
@@ -90,36 +86,55 @@ public:
     }
 
 private:
+    /// The numbers of an EventPlace, each from when it is first needed.
+    struct PlaceNumbers {
+        std::optional<std::uint16_t> process;
+        std::uint32_t thread = none;
+    };
+
     /// Valid until the next call.
-    std::string_view nameOf(const Event& event) {
-        return holds(event.name, "\\") ? m_name = json::unescape(event.name) : event.name;
+    std::string_view nameOf(const EventBatch& batch, const Event& event) {
+        const auto name = batch.names[event.name].text;
+        return holds(name, "\\") ? m_name = json::unescape(name) : name;
     }
 
-    void add(const Event& event) {
-        if (event.kind == EventKind::Naming) {
-            m_xla.addNaming(event);
-        } else if (event.kind == EventKind::Uncategorised) {
-            m_xla.add(event, nameOf(event));
-        } else if (event.kind >= EventKind::Call) {
-            addHostEvent(event);
-        } else if (event.kind == EventKind::Kernel) {
-            auto& timeline = m_trace.host().timeline();
-            if (const auto detail = m_details.intern(event.arguments, timeline); detail != none) {
-                timeline.launchDetails.push_back(
-                    {static_cast<std::uint32_t>(m_trace.builder().profile().launches.size()),
-                     detail});
-            }
-            const auto kernel = m_names.numberOf(event, [&] {
-                return m_trace.builder().kernel(event.name.empty() ? "unnamed kernel"
-                                                                   : nameOf(event));
-            });
-            m_trace.addLaunch(kernel, event.config, workOf(event));
-        } else {
-            const auto name = nameOf(event);
-            m_trace.addTransfer(event.kind == EventKind::Copy ? transferKindOf(name)
-                                                              : TransferKind::Memset,
-                                event.bytes, isPageableCopy(name), workOf(event));
+    std::uint16_t processOf(const EventBatch& batch, const Event& event) {
+        auto& process = m_places[event.place].process;
+        if (!process) {
+            process = m_ranks.process(batch.places[event.place].process);
         }
+        return *process;
+    }
+
+    void add(const EventBatch& batch, const Event& event) {
+        if (event.kind == EventKind::Naming) {
+            m_xla.addNaming(event, batch.places[event.place], nameOf(batch, event));
+        } else if (event.kind == EventKind::Uncategorised) {
+            m_xla.add(event, batch.places[event.place], nameOf(batch, event));
+        } else if (event.kind >= EventKind::Call) {
+            addHostEvent(batch, event);
+        } else if (event.kind == EventKind::Kernel) {
+            addKernel(batch, event);
+        } else {
+            const auto name = nameOf(batch, event);
+            m_trace.addTransfer(
+                event.kind == EventKind::Copy ? transferKindOf(name) : TransferKind::Memset,
+                batch.work[event.work].bytes, isPageableCopy(name), workOf(batch, event));
+        }
+    }
+
+    void addKernel(const EventBatch& batch, const Event& event) {
+        auto& timeline = m_trace.host().timeline();
+        if (const auto detail = m_details.intern(event.arguments, timeline); detail != none) {
+            timeline.launchDetails.push_back(
+                {static_cast<std::uint32_t>(m_trace.builder().profile().launches.size()), detail});
+        }
+        auto& kernel = m_numberOfName[event.name];
+        if (kernel == none) {
+            const auto name = nameOf(batch, event);
+            kernel = m_trace.builder().kernel(name.empty() ? "unnamed kernel" : name);
+        }
+        m_trace.addLaunch(kernel, batch.work[event.work].config, workOf(batch, event));
     }
 
     std::uint32_t labelOf(EventKind kind, std::string_view name) {
@@ -138,48 +153,52 @@ private:
         }
     }
 
-    void addHostEvent(const Event& event) {
+    void addHostEvent(const EventBatch& batch, const Event& event) {
         auto& host = m_trace.host();
-        if (m_thread == none || event.thread != m_threadId || event.process != m_processId) {
-            m_threadId = event.thread;
-            m_processId = event.process;
-            m_process = m_ranks.process(m_processId);
-            m_thread = host.thread(m_process, m_threadNames.intern(m_threadId));
+        const auto process = processOf(batch, event);
+        auto& thread = m_places[event.place].thread;
+        if (thread == none) {
+            thread = host.thread(process, m_threadNames.intern(batch.places[event.place].thread));
         }
-        const auto label =
-            m_names.numberOf(event, [&] { return labelOf(event.kind, nameOf(event)); });
+        auto& label = m_numberOfName[event.name];
+        if (label == none) {
+            label = labelOf(event.kind, nameOf(batch, event));
+        }
         if (host.timeline().labels[label].role <= CallRole::BlockingCopy) {
-            m_ranks.addCall(m_process, event);
+            m_ranks.addCall(process, event);
         }
-        host.add({m_thread, label, event.time, keyOf(event.correlation),
-                  m_details.intern(event.arguments, host.timeline())});
+        host.add(
+            {thread, label, event.time, keyOf(event.correlation),
+             event.arguments.empty() ? none : m_details.intern(event.arguments, host.timeline())});
     }
 
-    TracedWork workOf(const Event& event) {
-        m_usedDevices.insert(event.device);
-        m_ranks.addWork(event);
-        m_untimedWork += event.isPlaced && event.time.isWhole() ? 0 : 1;
+    TracedWork workOf(const EventBatch& batch, const Event& event) {
+        const auto& work = batch.work[event.work];
+        auto device = m_indexOfDevice.find(work.device);
+        if (device == m_indexOfDevice.end()) {
+            device =
+                m_indexOfDevice.emplace(work.device, m_trace.builder().device(work.device)).first;
+        }
+        m_ranks.addWork(processOf(batch, event), event);
+        m_untimedWork += work.isPlaced && event.time.isWhole() ? 0 : 1;
         return {.time = event.time,
-                .device = m_trace.builder().device(event.device),
-                .stream = event.stream,
+                .device = device->second,
+                .stream = work.stream,
                 .correlation = event.correlation,
-                .isPlaced = event.isPlaced};
+                .isPlaced = work.isPlaced};
     }
 
     TraceBuilder m_trace;
     XlaEvents m_xla{m_trace};
     MergedRanks m_ranks;
     DetailTable m_details;
-    RecentNames m_names;
     std::string m_name;
     std::uint64_t m_untimedWork = 0;
-    std::set<std::int64_t> m_usedDevices;
+    std::map<std::int64_t, std::uint16_t> m_indexOfDevice;
     NameTable m_threadNames;
-    /// The thread of the last event, which is nearly always that of the next.
-    std::string m_processId;
-    std::string m_threadId;
-    std::uint32_t m_thread = none;
-    std::uint16_t m_process = 0;
+    // For the batch in hand.
+    std::vector<std::uint32_t> m_numberOfName; ///< Its kernel or its label; `none` until needed.
+    std::vector<PlaceNumbers> m_places;
 };
 
 } // namespace
@@ -202,7 +221,7 @@ bool recognises(std::string_view head) {
 Result<Profile> read(Input& input, const LoadOptions& options) {
     EventCollector collector;
     return streamEvents(input, options,
-                        [&](std::span<const Event> events) { return collector.add(events); })
+                        [&](const EventBatch& batch) { return collector.add(batch); })
         .and_then([&](TraceRemainder remainder) {
             return std::move(collector).finish(std::move(remainder), options.stop);
         });

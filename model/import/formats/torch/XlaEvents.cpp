@@ -30,30 +30,31 @@ LaunchConfig configIn(std::string_view details) {
 
 } // namespace
 
-void XlaEvents::addNaming(const Event& event) {
+void XlaEvents::addNaming(const Event& event, EventPlace place, std::string_view kind) {
     const auto name = Members(event.arguments).text("name");
-    if (event.name == "thread_name") {
-        m_threadNames[{std::string(event.process), std::string(event.thread)}] = name;
+    if (kind == "thread_name") {
+        m_threadNames[{std::string(place.process), std::string(place.thread)}] = name;
     } else if (const auto gpu = json::toInteger32(valueAfter(name, "/device:GPU:"));
-               event.name == "process_name") {
+               kind == "process_name") {
         m_isXlaTrace |= gpu || text::holds(name, "/host:CPU");
         if (gpu) {
-            m_gpuOfProcess[std::string(event.process)] = *gpu;
+            m_gpuOfProcess[std::string(place.process)] = *gpu;
         }
     }
 }
 
-void XlaEvents::add(const Event& event, std::string_view name) {
-    if (const auto gpu = m_gpuOfProcess.find(event.process); gpu != m_gpuOfProcess.end()) {
-        addGpuWork(event, name, gpu->second);
+void XlaEvents::add(const Event& event, EventPlace place, std::string_view name) {
+    if (const auto gpu = m_gpuOfProcess.find(place.process); gpu != m_gpuOfProcess.end()) {
+        addGpuWork(event, place, name, gpu->second);
     } else if (m_isXlaTrace) {
-        addHostEvent(event, name);
+        addHostEvent(event, place, name);
     }
 }
 
-void XlaEvents::addGpuWork(const Event& event, std::string_view name, std::uint32_t gpu) {
+void XlaEvents::addGpuWork(const Event& event, EventPlace place, std::string_view name,
+                           std::uint32_t gpu) {
     // Other lines of a GPU, such as "TensorFlow Ops", repeat the work of its streams.
-    const auto& line = m_threadNames[{std::string(event.process), std::string(event.thread)}];
+    const auto& line = m_threadNames[{std::string(place.process), std::string(place.thread)}];
     if (!line.starts_with("Stream")) {
         return;
     }
@@ -74,7 +75,7 @@ void XlaEvents::addGpuWork(const Event& event, std::string_view name, std::uint3
     }
 }
 
-void XlaEvents::addHostEvent(const Event& event, std::string_view name) {
+void XlaEvents::addHostEvent(const Event& event, EventPlace place, std::string_view name) {
     const Members members(event.arguments);
     auto& host = m_trace.host();
     const auto correlation = json::toInteger(members.text("correlation_id"));
@@ -93,7 +94,7 @@ void XlaEvents::addHostEvent(const Event& event, std::string_view name) {
         label = host.label(SliceKind::LibraryFrame, name);
     }
     constexpr std::uint64_t ownThreads = 1ULL << 32U;
-    host.add({host.thread(0, ownThreads + m_hostThreads.intern(event.thread)), label, event.time,
+    host.add({host.thread(0, ownThreads + m_hostThreads.intern(place.thread)), label, event.time,
               keyOf(correlation)});
 }
 

@@ -13,15 +13,15 @@ class XlaEvents {
 public:
     explicit XlaEvents(TraceBuilder& trace) : m_trace(trace) {}
 
-    void addNaming(const Event& event);
+    void addNaming(const Event& event, EventPlace place, std::string_view kind);
     /// `name` is the event's, unescaped.
-    void add(const Event& event, std::string_view name);
+    void add(const Event& event, EventPlace place, std::string_view name);
 
     bool isXlaTrace() const { return m_isXlaTrace; }
 
 private:
-    void addGpuWork(const Event& event, std::string_view name, std::uint32_t gpu);
-    void addHostEvent(const Event& event, std::string_view name);
+    void addGpuWork(const Event& event, EventPlace place, std::string_view name, std::uint32_t gpu);
+    void addHostEvent(const Event& event, EventPlace place, std::string_view name);
 
     TraceBuilder& m_trace;
     bool m_isXlaTrace = false;

@@ -103,8 +103,21 @@ public:
     }
 
 private:
+    static bool isWhiteSpace(char character) {
+        return static_cast<unsigned char>(character - 1) < ' ';
+    }
+
     static const char* skipWhiteSpace(const char* text) {
-        while (static_cast<unsigned char>(*text - 1) < ' ') {
+#ifdef __SSE2__
+        // An indentation is passed in one step.
+        if (isWhiteSpace(text[0]) && isWhiteSpace(text[1])) {
+            const auto bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text));
+            const auto blanks = _mm_cmpeq_epi8(bytes, _mm_set1_epi8(' ')) |
+                                _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n'));
+            text += __builtin_ctz(~static_cast<unsigned>(_mm_movemask_epi8(blanks)));
+        }
+#endif
+        while (isWhiteSpace(*text)) {
             ++text;
         }
         return text;
