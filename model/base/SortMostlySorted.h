@@ -12,11 +12,11 @@ template <typename Values, typename Projection>
 void sortMostlySorted(Values& values, Projection projection) {
     using Place = Values::iterator;
     std::vector<Place> starts;
-    const auto mergeLastTwo = [&](Place end) {
+    const auto mergeLastTwo = [&](const Place& end) {
         const auto middle = starts.back();
         starts.pop_back();
         // What lies before the second's first value, or after the first's last, is in its place.
-        const auto key = [&](Place place) { return std::invoke(projection, *place); };
+        const auto key = [&](const Place& place) { return std::invoke(projection, *place); };
         std::ranges::inplace_merge(
             std::ranges::upper_bound(starts.back(), middle, key(middle), {}, projection), middle,
             std::ranges::lower_bound(middle, end, key(middle - 1), {}, projection), {}, projection);

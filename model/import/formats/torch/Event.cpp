@@ -126,7 +126,8 @@ void EventBatch::clear() {
     }
     if (const auto number =
             toInteger(kind == EventKind::Operator ? text.sequence : text.correlation)) {
-        event.correlation = *number;
+        // GCC would copy the whole optional through memory, which stalls.
+        event.correlation = *number; // NOLINT(bugprone-optional-value-conversion)
     }
     if (kind < EventKind::Call) {
         event.work = static_cast<std::uint32_t>(work.size());
