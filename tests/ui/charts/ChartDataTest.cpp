@@ -30,7 +30,7 @@ QStringList guidesOf(const ChartData& data) {
 }
 
 ChartData rangesOf(ProfileBuilder&& builder) {
-    auto input = inputOf(std::make_shared<const Run>(std::move(builder).finish(), "made up"));
+    auto input = inputOf(runOf(std::move(builder)));
     input.options.breakdown = GroupBy::Range;
     return chartOf("breakdown", input);
 }
@@ -45,9 +45,7 @@ double lengthOf(const Bar& bar) {
 
 } // namespace
 
-#define VERIFY_NEAR(actual, expected)                                                              \
-    QVERIFY2(std::abs((actual) - (expected)) <= 0.005 * std::abs(expected),                        \
-             qPrintable(QString::number(actual)))
+#define VERIFY_NEAR(actual, expected) QVERIFY(isNear(actual, expected, 0.005))
 
 // Expected values are those of `ncu --import --page raw` and `nsys stats` for the samples.
 class ChartDataTest : public QObject {
@@ -120,11 +118,9 @@ private slots:
     }
 
     void gpuModelsShareTheRoofsThatAgree() {
-        const auto h200 = std::make_shared<const Run>(
-            loadProfile(sampleFile("kernels-before-h200.ncu-repz")).value(), "h200");
-        const auto comparison = compareRuns(sampleRun("kernels-before.ncu-repz"), h200).value();
-        const auto guides = guidesOf(
-            chartOf("roofline", {.comparison = std::make_shared<const Comparison>(comparison)}));
+        const auto input =
+            inputOf(namedRun("kernels-before.ncu-repz"), namedRun("kernels-before-h200.ncu-repz"));
+        const auto guides = guidesOf(chartOf("roofline", input));
         QCOMPARE(guides.filter("FP64").size(), 1);
         QCOMPARE(guides.filter("DRAM").size(), 2);
         QCOMPARE(guides.filter("H200"), QStringList{"DRAM 4.81 TB/s, H200"});
@@ -151,9 +147,7 @@ private slots:
         builder.profile().launches.append({.kernel = builder.kernel("in_cache"),
                                            .durationNs = 1000,
                                            .counterRow = counters.addRow({1e6, 0, 0, 0})});
-        const auto data =
-            chartOf("roofline",
-                    inputOf(std::make_shared<const Run>(std::move(builder).finish(), "made up")));
+        const auto data = chartOf("roofline", inputOf(runOf(std::move(builder))));
         const auto& bubble = bubbleOf(data, "in_cache");
         QCOMPARE(std::get<BubblePlot>(data.plot).margins.at(bubble.margin.value()).title,
                  "No DRAM traffic");
@@ -313,8 +307,7 @@ private slots:
         };
         add("whole", {1e12, 40, 50, 60});
         add("partial", {2e12, missing, missing, 70});
-        const auto input =
-            inputOf(std::make_shared<const Run>(std::move(builder).finish(), "made up"));
+        const auto input = inputOf(runOf(std::move(builder)));
 
         const auto data = chartOf("utilization", input);
         const auto& partial = bubbleOf(data, "partial");
@@ -328,11 +321,8 @@ private slots:
     }
 
     void marksWhatOneRunLacks() {
-        const auto comparison = compareRuns(summaryRun({"kept", "dropped"}), summaryRun({"kept"}));
-        const auto row =
-            rowOf(chartOf("stalls",
-                          {.comparison = std::make_shared<const Comparison>(comparison.value())}),
-                  "dropped");
+        const auto input = inputOf(summaryRun({"kept", "dropped"}), summaryRun({"kept"}));
+        const auto row = rowOf(chartOf("stalls", input), "dropped");
         QVERIFY(!row.bars.at(0).segments.empty());
         QVERIFY(row.bars.at(1).segments.empty());
         QVERIFY(row.notes.at(1).ends_with("absent"));

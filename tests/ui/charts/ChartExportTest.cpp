@@ -26,11 +26,11 @@ QStringList textsOfSvg(const QByteArray& svg) {
     return reader.hasError() ? QStringList() : texts;
 }
 
-} // namespace
-
 QImage imageOf(const ChartData& data, const ImageOptions& options) {
     return recordChart(data, options).and_then(chartImage).value();
 }
+
+} // namespace
 
 class ChartExportTest : public QObject {
     Q_OBJECT
@@ -66,7 +66,6 @@ private slots:
     void theSameChartGivesTheSameSvg() {
         for (const auto& data : buildAllCharts(namedInput("compared")).charts) {
             const auto first = rendered(data, ChartFormat::Svg);
-
             QCOMPARE(rendered(data, ChartFormat::Svg), first);
         }
     }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/import/Load.h"
 #include "model/profile/ProfileBuilder.h"
 #include "tests/support/TestFiles.h"
+#include "tests/support/TestRuns.h"
 #include "ui/charts/kinds/Charts.h"
 
 #include <algorithm>
@@ -10,8 +10,16 @@
 
 namespace rafter::test {
 
+inline RunPtr runOf(ProfileBuilder&& builder) {
+    return std::make_shared<const Run>(std::move(builder).finish(), "made up");
+}
+
 inline ChartInput inputOf(const RunPtr& run) {
     return {run, allEntries(*run)};
+}
+
+inline ChartInput inputOf(const RunPtr& base, const RunPtr& other) {
+    return {.comparison = std::make_shared<const Comparison>(compareRuns(base, other).value())};
 }
 
 /// Kernels as a summary CSV has them: a time, occupancy, bandwidth, tensor activity and one stall.
@@ -33,38 +41,25 @@ inline RunPtr summaryRun(const std::vector<std::string>& names) {
              .durationNs = 1e6 / ++rank,
              .counterRow = counters.addRow({upTo(100), upTo(3e12), upTo(100), upTo(20)})});
     }
-    return std::make_shared<const Run>(std::move(builder).finish(), "made up");
-}
-
-inline RunPtr sampleRun(const std::string& name) {
-    static std::map<std::string, RunPtr> runs;
-    auto& run = runs[name];
-    if (!run) {
-        run =
-            std::make_shared<const Run>(loadProfile(sampleFile(name)).value(), profileLabel(name));
-    }
-    return run;
+    return runOf(std::move(builder));
 }
 
 /// "kernels", "unet", "trace", "summary", "crowd" (5,000 kernels), "compared", "series" (three
 /// runs), "job" or "shapes".
 inline ChartInput namedInput(const QString& name) {
     if (name == "compared") {
-        return {.comparison = std::make_shared<const Comparison>(
-                    compareRuns(sampleRun("kernels-before.ncu-repz"),
-                                sampleRun("kernels-after.ncu-repz"))
-                        .value())};
+        return inputOf(namedRun("kernels-before.ncu-repz"), namedRun("kernels-after.ncu-repz"));
     }
     if (name == "series") {
-        const std::vector runs{sampleRun("kernels-before.ncu-repz"),
-                               sampleRun("kernels-before-again.ncu-repz"),
-                               sampleRun("kernels-after.ncu-repz")};
+        const std::vector runs{namedRun("kernels-before.ncu-repz"),
+                               namedRun("kernels-before-again.ncu-repz"),
+                               namedRun("kernels-after.ncu-repz")};
         auto input = namedInput("compared");
         input.trend = std::make_shared<const Trend>(trendOf(runs, 0).value());
         return input;
     }
     if (name == "job" || name == "shapes") {
-        return inputOf(sampleRun(name == "job" ? "made-up-job.json" : "slow-input.json.zst"));
+        return inputOf(namedRun(name == "job" ? "made-up-job.json" : "slow-input.json.zst"));
     }
     if (name == "summary" || name == "crowd") {
         std::vector<std::string> names(name == "crowd" ? 5000 : 3);
@@ -72,9 +67,9 @@ inline ChartInput namedInput(const QString& name) {
             names, [index = 0]() mutable { return "made_up_kernel_" + std::to_string(index++); });
         return inputOf(summaryRun(names));
     }
-    return inputOf(sampleRun(name == "kernels" ? "kernels-before.ncu-repz"
-                             : name == "unet"  ? "unet3d.ncu-repz"
-                                               : "transformer-train.sqlite"));
+    return inputOf(namedRun(name == "kernels" ? "kernels-before.ncu-repz"
+                            : name == "unet"  ? "unet3d.ncu-repz"
+                                              : "transformer-train.sqlite"));
 }
 
 inline ChartData chartOf(const QString& id, const ChartInput& input) {

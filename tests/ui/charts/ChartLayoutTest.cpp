@@ -181,9 +181,8 @@ private slots:
 
     void aRemovedKernelDoesNotSetTheScale() {
         const auto radii = [](const std::vector<std::string>& before) {
-            const auto runs = compareRuns(summaryRun(before), summaryRun({"kept"})).value();
             const auto data =
-                chartOf("utilization", {.comparison = std::make_shared<const Comparison>(runs)});
+                chartOf("utilization", inputOf(summaryRun(before), summaryRun({"kept"})));
             auto plot = std::get<BubblePlot>(data.plot);
             for (auto& bubble : plot.bubbles) {
                 bubble.durationNs = bubble.removed ? 1e12 : 1e6;

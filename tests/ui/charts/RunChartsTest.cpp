@@ -35,7 +35,7 @@ private slots:
     }
 
     void addsUpShapesByModule() {
-        auto input = inputOf(sampleRun("item-sync.json.zst"));
+        auto input = inputOf(namedRun("item-sync.json.zst"));
         const auto operations = [&input](GroupBy by) {
             input.by = by;
             input.top = 5000;
