@@ -1,6 +1,5 @@
 #include "tests/support/TestRuns.h"
 #include "tests/ui/window/DrivenWindow.h"
-#include "ui/details/DetailsPanel.h"
 #include "ui/details/DurationsView.h"
 #include "ui/details/StallsView.h"
 
@@ -13,19 +12,8 @@ using namespace rafter::test;
 
 namespace {
 
-QString currentTab(const DrivenWindow& driven) {
-    const auto& details = *driven.window.workspace()->details();
-    return details.tabText(details.currentIndex());
-}
-
-void showTab(DrivenWindow& driven, const QString& title) {
-    auto& details = *driven.window.workspace()->details();
-    for (int index = 0; index < details.count(); ++index) {
-        if (details.tabText(index) == title && details.isTabVisible(index)) {
-            details.setCurrentIndex(index);
-        }
-    }
-    QCOMPARE(currentTab(driven), title);
+bool offersTab(const DrivenWindow& driven, const QString& title) {
+    return driven.details().isTabVisible(DrivenWindow::tabOf(driven.details(), title));
 }
 
 QStringList headings(const QTableView& view) {
@@ -74,9 +62,9 @@ private slots:
             DrivenWindow::cell(metrics, "lts__t_sector_hit_rate.pct", "Meaning").contains("L2"));
         QVERIFY(!DrivenWindow::texts(metrics).contains("Time"));
 
-        showTab(driven, "Memory");
+        driven.showDetails("Memory");
         QVERIFY(driven.find<QWidget>("memory").accessibleDescription().contains("134 MB"));
-        showTab(driven, "Stalls");
+        driven.showDetails("Stalls");
         QVERIFY(driven.find<QTextBrowser>("stalls").toPlainText().contains("long_scoreboard"));
     }
 
@@ -109,16 +97,13 @@ private slots:
         QVERIFY(driven.findings().contains("rafter record"));
         driven.clickRow(0);
         QVERIFY(driven.findings().contains("rafter record"));
-        const auto& details = *driven.window.workspace()->details();
-        for (int index = 0; index < details.count(); ++index) {
-            QVERIFY(details.tabText(index) != "Stalls" || !details.isTabVisible(index));
-        }
+        QVERIFY(!offersTab(driven, "Stalls"));
     }
 
     void answersAnOccupancyWhatIf() {
         DrivenWindow driven({sample("kernels-before.ncu-repz")});
         driven.click("scale_staged");
-        showTab(driven, "Occupancy");
+        driven.showDetails("Occupancy");
         const auto& answer = driven.find<QLabel>("whatIf");
         QVERIFY(answer.text().startsWith("25.0 %, 2 blocks per SM, limited by shared memory"));
         // 228 KiB hold 4 blocks of 50,000 + 1,024 bytes: 32 of 64 warps.
@@ -134,7 +119,7 @@ private slots:
             writeRun("spread.rafter", {{"k", 100}, {"k", 100}, {"k", 150}, {"k", 200}});
         DrivenWindow driven({path});
         driven.click("k");
-        showTab(driven, "Launches");
+        driven.showDetails("Launches");
         QVERIFY(driven.find<QWidget>("durations")
                     .accessibleDescription()
                     .startsWith("Shortest 100 ns · median 125 ns · mean 138 ns · longest 200 ns"));
@@ -148,8 +133,7 @@ private slots:
     void offersNoHistogramOfUntimedLaunches() {
         DrivenWindow driven({writeRun("untimed.rafter", {{"k", missing}, {"k", missing}})});
         driven.click("k");
-        const auto& details = *driven.window.workspace()->details();
-        QVERIFY(!details.isTabVisible(details.indexOf(&driven.find<QWidget>("durations"))));
+        QVERIFY(!offersTab(driven, "Launches"));
     }
 
     void showsAMeasuredStallOfZeroAsZero() {
@@ -169,7 +153,7 @@ private slots:
         DrivenWindow driven({sample("kernels-before.ncu-repz")});
         driven.click("resample_kernel");
         driven.click("gather_rows", Qt::ControlModifier);
-        QCOMPARE(currentTab(driven), "Side by side");
+        QCOMPARE(driven.details().tabText(driven.details().currentIndex()), "Side by side");
         const auto& metrics = driven.find<CellView>("metrics");
         QCOMPARE(headings(metrics),
                  QStringList({"Metric", "resample_kernel", "gather_rows", "Change"}));
@@ -188,8 +172,7 @@ private slots:
 
     void comparesWithALaterRun() {
         DrivenWindow driven({sample("kernels-before.ncu-repz")});
-        driven.trigger("Compare With…");
-        driven.answerFileDialog(sample("kernels-after.ncu-repz"));
+        driven.compareWith(sample("kernels-after.ncu-repz"));
         QVERIFY(driven.figures().startsWith("1.31 ms → 656 µs kernel time\n−49.8 % change"));
         QVERIFY(driven.figures().endsWith("6 faster\n4 same"));
         QCOMPARE(driven.cell("resample_kernel", "Baseline"), "331 µs");
@@ -221,23 +204,6 @@ private slots:
         const auto& metrics = driven.find<CellView>("metrics");
         QCOMPARE(DrivenWindow::cell(metrics, "Time", "old: a"), "900 µs");
         QCOMPARE(DrivenWindow::cell(metrics, "Time", "new: b"), "300 µs");
-    }
-
-    void pairsKernelsByHand() {
-        DrivenWindow driven({writeRun("naive.rafter", {{"kept", 9e5}, {"slow_way", 4e5}}),
-                             writeRun("tuned.rafter", {{"kept", 9e5}, {"quick_path", 1e5}})});
-        QCOMPARE(driven.cell("slow_way", "Change"), "removed");
-        QCOMPARE(driven.cell("quick_path", "Change"), "added");
-        driven.click("slow_way");
-        QVERIFY(!driven.action("Pair These Kernels").isEnabled());
-        driven.click("quick_path", Qt::ControlModifier);
-        driven.trigger("Pair These Kernels");
-        QCOMPARE(DrivenWindow::texts(driven.table(), "Change").back(), "−75.0 %");
-        driven.trigger("Swap Runs");
-        QCOMPARE(DrivenWindow::texts(driven.table(), "Change").back(), "+300.0 %");
-        driven.clickRow(1);
-        driven.trigger("Unpair");
-        QCOMPARE(driven.names().size(), 3);
     }
 };
 

@@ -3,6 +3,8 @@
 #include "model/export/file/RafterFile.h"
 #include "model/profile/ProfileBuilder.h"
 #include "tests/support/TestFiles.h"
+#include "ui/charts/panel/ChartPanel.h"
+#include "ui/details/DetailsPanel.h"
 #include "ui/look/Text.h"
 #include "ui/table/TablePane.h"
 #include "ui/window/MainWindow.h"
@@ -87,13 +89,26 @@ public:
     }
 
     ViewState& state() const { return *window.workspace()->state(); }
-    KernelTable& table() const { return *window.workspace()->tables()->table(); }
+    TablePane& tables() const { return *window.workspace()->tables(); }
+    KernelTable& table() const { return *tables().table(); }
+    ChartPanel& charts() const { return *window.workspace()->charts(); }
+    DetailsPanel& details() const { return *window.workspace()->details(); }
     QString findings() const { return find<QTextBrowser>("findings").toPlainText(); }
     QString figures() const { return find<QWidget>("figures").accessibleDescription(); }
 
     QString banner() const {
         const auto& label = find<QLabel>("banner");
         return label.isVisible() ? label.text() : QString();
+    }
+
+    /// Ends the program if there is no such tab, be it in sight or not.
+    static int tabOf(const QTabWidget& tabs, const QString& title) {
+        for (int index = 0; index < tabs.count(); ++index) {
+            if (tabs.tabText(index) == title) {
+                return index;
+            }
+        }
+        qFatal("There is no tab \"%s\"", qPrintable(title));
     }
 
     static int columnOf(const QTableView& view, const QString& title) {
@@ -156,6 +171,18 @@ public:
         settle();
     }
 
+    void showTab(QTabWidget& tabs, const QString& title) {
+        const int index = tabOf(tabs, title);
+        if (!tabs.isTabVisible(index)) {
+            qFatal("The tab \"%s\" is hidden", qPrintable(title));
+        }
+        tabs.setCurrentIndex(index);
+        settle();
+        QCOMPARE(tabs.currentIndex(), index);
+    }
+
+    void showDetails(const QString& title) { showTab(details(), title); }
+
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
         QTest::keyClick(window.focusWidget() ? window.focusWidget() : &window, key, modifiers);
         settle();
@@ -202,6 +229,11 @@ public:
         auto& dialog = find<QFileDialog>();
         dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path);
         accept(dialog);
+    }
+
+    void compareWith(const QString& path) {
+        trigger("Compare With…");
+        answerFileDialog(path);
     }
 
     RunLoader loader;

@@ -1,6 +1,5 @@
 #include "tests/ui/window/DrivenWindow.h"
 #include "ui/charts/ChartData.h"
-#include "ui/charts/panel/ChartPanel.h"
 #include "ui/charts/panel/ChartView.h"
 #include "ui/table/CellDelegate.h"
 #include "ui/table/ColumnChooser.h"
@@ -52,13 +51,13 @@ private slots:
         driven.type("^(gather|voxel)");
         QCOMPARE(driven.names(), QStringList({"voxel_count", "gather_rows"}));
         QVERIFY(driven.figures().startsWith("167 µs of 1.31 ms\n2 launches"));
-        QCOMPARE(driven.window.workspace()->charts()->chartData().items.size(), 2U);
+        QCOMPARE(driven.charts().chartData().items.size(), 2U);
 
         driven.type("(");
         QCOMPARE(driven.names(), QStringList());
         QVERIFY(driven.table().placeholder().contains("not a regular expression"));
         QVERIFY(driven.figures().startsWith("167 µs"));
-        QVERIFY(!driven.window.workspace()->charts()->chartData().empty());
+        QVERIFY(!driven.charts().chartData().empty());
 
         driven.press(Qt::Key_Escape);
         QCOMPARE(driven.names().size(), 10);
@@ -119,8 +118,7 @@ private slots:
         DrivenWindow driven({sample("kernels-before.ncu-repz")});
         driven.press(Qt::Key_5, Qt::ControlModifier);
         driven.clickHeading(driven.table(), "Of parent");
-        driven.trigger("Compare With…");
-        driven.answerFileDialog(sample("kernels-after.ncu-repz"));
+        driven.compareWith(sample("kernels-after.ncu-repz"));
         QCOMPARE(driven.names().front(), "resample_kernel");
         driven.clickHeading(driven.table(), "Why");
         driven.trigger("End Comparison");
@@ -208,9 +206,8 @@ private slots:
 
     void selectsWhatAChartPicks() {
         DrivenWindow driven({sample("kernels-before.ncu-repz")});
-        auto* charts = driven.window.workspace()->charts();
         const auto pick = [&](const std::string& label, Qt::KeyboardModifiers modifiers) {
-            const auto& items = charts->chartData().items;
+            const auto& items = driven.charts().chartData().items;
             const auto item = std::ranges::find(items, label, &ChartItem::label) - items.begin();
             auto& view = driven.find<ChartView>();
             QTest::mouseClick(&view, Qt::LeftButton, modifiers,

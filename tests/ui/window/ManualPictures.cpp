@@ -1,8 +1,6 @@
 // Draws the manual's pictures of the window into the folder given as the argument.
 
 #include "tests/ui/window/DrivenWindow.h"
-#include "ui/charts/panel/ChartPanel.h"
-#include "ui/details/DetailsPanel.h"
 #include "ui/timeline/TimelinePane.h"
 
 #include <QAbstractButton>
@@ -21,52 +19,42 @@ void save(QWidget& widget, const QString& name) {
 }
 
 void saveTab(DrivenWindow& driven, QTabWidget& tabs, const QString& title, const QString& name) {
-    int index = 0;
-    while (index < tabs.count() && tabs.tabText(index) != title) {
-        ++index;
-    }
-    if (index == tabs.count() || !tabs.isTabVisible(index)) {
-        qFatal("There is no tab \"%s\"", qPrintable(title));
-    }
-    tabs.setCurrentIndex(index);
-    driven.settle();
+    driven.showTab(tabs, title);
     save(tabs, name);
 }
 
 void drawKernels(DrivenWindow& driven) {
-    auto& details = *driven.window.workspace()->details();
     driven.open({sample("unet3d.ncu-repz")});
     save(driven.window, "window");
     driven.open({sample("kernels-before.ncu-repz")});
     driven.click("gather_rows");
     for (const QString tab : {"Findings", "Metrics", "Stalls", "Pipes", "Memory", "Occupancy"}) {
-        saveTab(driven, details, tab, "details-" + tab.toLower());
+        saveTab(driven, driven.details(), tab, "details-" + tab.toLower());
     }
     driven.open({sample("everyday-before.ncu-repz")});
     driven.find<QAbstractButton>("finding1").click();
     driven.settle();
-    saveTab(driven, details, "Source", "source");
+    saveTab(driven, driven.details(), "Source", "source");
 }
 
 void drawTrace(DrivenWindow& driven) {
-    auto& workspace = *driven.window.workspace();
     driven.open({sample("slow-input.json.zst")});
     save(driven.window, "window-trace");
-    saveTab(driven, *workspace.tables(), "Steps", "table-steps");
-    saveTab(driven, *workspace.tables(), "Idle", "table-idle");
-    workspace.tables()->showKernels();
+    saveTab(driven, driven.tables(), "Steps", "table-steps");
+    saveTab(driven, driven.tables(), "Idle", "table-idle");
+    driven.tables().showKernels();
     driven.clickRow(0);
-    saveTab(driven, *workspace.details(), "Launches", "details-launches");
+    saveTab(driven, driven.details(), "Launches", "details-launches");
     driven.open({sample("item-sync.json.zst")});
     driven.find<QAbstractButton>("finding1").click();
     driven.settle();
-    save(*workspace.timeline(), "timeline");
+    save(*driven.window.workspace()->timeline(), "timeline");
     driven.open({sample("made-up-job.json")});
-    workspace.charts()->setCurrentChart("ranks");
-    workspace.tables()->setCurrentWidget(&driven.find<CellView>("Ranks"));
+    driven.charts().setCurrentChart("ranks");
+    driven.tables().setCurrentWidget(&driven.find<CellView>("Ranks"));
     driven.settle();
     save(driven.window, "window-ranks");
-    workspace.charts()->setCurrentChart("roofline");
+    driven.charts().setCurrentChart("roofline");
 }
 
 void drawComparisons(DrivenWindow& driven) {

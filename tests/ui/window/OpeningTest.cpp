@@ -1,5 +1,4 @@
 #include "tests/ui/window/DrivenWindow.h"
-#include "ui/charts/panel/ChartPanel.h"
 #include "ui/record/RecordDialog.h"
 #include "ui/window/RunsDialog.h"
 #include "ui/work/Samples.h"
@@ -56,7 +55,7 @@ private slots:
 
     void readsTheCeilingsWhileTheProfileLoads() {
         DrivenWindow driven;
-        auto& charts = *driven.window.workspace()->charts();
+        auto& charts = driven.charts();
         charts.loadCeilings(sampleFile("kernels-before.ncu-repz"));
         QVERIFY(!charts.options().peaks.ceilings[Metric::PeakFp32]);
         driven.open({sample("kernels-after.ncu-repz")});
@@ -65,7 +64,7 @@ private slots:
 
     void stillTellsOfBadCeilingsOnceTheProfileIsOpen() {
         DrivenWindow driven;
-        driven.window.workspace()->charts()->loadCeilings(writeScratch("no-ceilings.csv", ""));
+        driven.charts().loadCeilings(writeScratch("no-ceilings.csv", ""));
         driven.open({sample("unet3d.ncu-repz")});
         QVERIFY(driven.banner().contains("no-ceilings.csv: "));
     }
@@ -84,8 +83,7 @@ private slots:
         }
         DrivenWindow driven({scratch("nightly")});
         QCOMPARE(driven.window.windowTitle(), "day1 → day10");
-        driven.trigger("Compare With…");
-        driven.answerFileDialog(writeRun("today.rafter", {{"k", 1e5}}));
+        driven.compareWith(writeRun("today.rafter", {{"k", 1e5}}));
         QCOMPARE(driven.window.windowTitle(), "day1 → today");
         QVERIFY(!driven.loader.runs()->all()[2].run);
 
@@ -110,8 +108,7 @@ private slots:
 
     void labelsNamesakesByTheirFolders() {
         DrivenWindow driven({writeRun("old/run.rafter", {{"k", 2000}})});
-        driven.trigger("Compare With…");
-        driven.answerFileDialog(writeRun("new/run.rafter", {{"k", 1000}}));
+        driven.compareWith(writeRun("new/run.rafter", {{"k", 1000}}));
         QCOMPARE(driven.window.windowTitle(), "old/run → new/run");
         driven.trigger("Swap Runs");
         QCOMPARE(driven.window.windowTitle(), "new/run → old/run");
@@ -122,12 +119,12 @@ private slots:
         driven.press(Qt::Key_F, Qt::ControlModifier);
         driven.type("(");
         driven.press(Qt::Key_W, Qt::ControlModifier);
-        QVERIFY(!driven.window.workspace()->charts()->exportChartAction()->isEnabled());
+        QVERIFY(!driven.charts().exportChartAction()->isEnabled());
     }
 
     void keepsCustomPeaksUntilAnUnrelatedFileOpens() {
         DrivenWindow driven;
-        auto& charts = *driven.window.workspace()->charts();
+        auto& charts = driven.charts();
         charts.setOptions({.peaks = {2e12}});
         driven.open({writeRun("one.rafter", {{"k", 1000}})});
         driven.press(Qt::Key_F5);

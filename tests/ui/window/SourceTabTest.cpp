@@ -1,5 +1,4 @@
 #include "tests/ui/window/DrivenWindow.h"
-#include "ui/details/DetailsPanel.h"
 #include "ui/details/source/CodeView.h"
 #include "ui/details/source/Disassembler.h"
 
@@ -23,17 +22,6 @@ void followLink(DrivenWindow& driven, const QString& text) {
         }
     }
     QFAIL(qPrintable("no link " + text));
-}
-
-void showDetailsTab(DrivenWindow& driven, const QString& title) {
-    auto& details = *driven.window.workspace()->details();
-    for (int index = 0; index < details.count(); ++index) {
-        if (details.tabText(index) == title && details.isTabVisible(index)) {
-            details.setCurrentIndex(index);
-        }
-    }
-    driven.settle();
-    QCOMPARE(details.tabText(details.currentIndex()), title);
 }
 
 /// The line that each source in sight is on.
@@ -87,7 +75,7 @@ private slots:
     void linksLinesAndInstructionsBothWays() {
         DrivenWindow driven({sample("everyday-before.ncu-repz")});
         driven.click("halve");
-        showDetailsTab(driven, "Source");
+        driven.showDetails("Source");
         const auto& lines = inSight<CellView>(driven, "sourceLines");
         auto& instructions = inSight<CellView>(driven, "instructions");
         auto& code = inSight<CodeView>(driven, "sourceText");
@@ -110,19 +98,19 @@ private slots:
         DrivenWindow driven(
             {sample("everyday-before.ncu-repz"), sample("everyday-after.ncu-repz")});
         driven.click("row_sums");
-        showDetailsTab(driven, "Source");
+        driven.showDetails("Source");
         QCOMPARE(linesInSight(driven), QList({67U, 67U}));
     }
 
     void showsPipesAndAccesses() {
         DrivenWindow driven({sample("everyday-before.ncu-repz")});
         driven.click("tone");
-        showDetailsTab(driven, "Pipes");
+        driven.showDetails("Pipes");
         QCOMPARE(DrivenWindow::cell(driven.find<CellView>("pipes"), "Address unit", "Whole launch"),
                  "95.1 %");
         QVERIFY(DrivenWindow::texts(driven.find<CellView>("instructionMix"))
                     .contains("constant loads"));
-        showDetailsTab(driven, "Memory");
+        driven.showDetails("Memory");
         const auto& accesses = driven.find<CellView>("accesses");
         QCOMPARE(DrivenWindow::texts(accesses),
                  QStringList({"Global loads", "Global stores", "Constant loads"}));

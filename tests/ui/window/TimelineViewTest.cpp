@@ -1,5 +1,6 @@
 #include "ui/timeline/TimelineView.h"
 
+#include "tests/support/MadeTrace.h"
 #include "tests/ui/window/DrivenWindow.h"
 
 #include <QPushButton>
@@ -16,32 +17,22 @@ namespace {
 /// Two steps of 10 ms. In each, `work` runs for 1 ms from `lateUs` on, and then an all-reduce
 /// until the step's eighth millisecond. `copy` overlaps `work`'s first half on another stream.
 std::string rankTrace(int rank, int lateUs) {
-    std::string events;
-    int correlation = 0;
-    const auto host = [&](const char* kind, const std::string& name, int startUs, int lengthUs) {
-        events += fmt::format(
-            R"({{"ph":"X","cat":"{}","name":"{}","pid":1,"tid":1,"ts":{},"dur":{},"args":{{"correlation":{}}}}},)",
-            kind, name, startUs, lengthUs, ++correlation);
-    };
+    MadeTrace trace(fmt::format("'distributedInfo':{{'rank':{},'world_size':2}},", rank));
     const auto kernel = [&](const char* name, int stream, int startUs, int lengthUs) {
-        host("cuda_runtime", "cudaLaunchKernel", startUs - 20 + stream, 1);
-        events += fmt::format(
-            R"({{"ph":"X","cat":"kernel","name":"{}","pid":0,"tid":{},"ts":{},"dur":{},"args":{{"device":0,"stream":{},"correlation":{}}}}},)",
-            name, stream, startUs, lengthUs, stream, correlation);
+        // Stream 7's call comes 13 µs before its kernel, and no two calls overlap.
+        const int calledUs = startUs - 13 + 3 * (stream - 7);
+        trace.kernel(name, calledUs, startUs, lengthUs, {}, 1, stream);
     };
     for (const int step : {1, 2}) {
         const int startUs = step * 10'000;
-        host("user_annotation", fmt::format("ProfilerStep#{}", step), startUs, 9000);
+        trace.range(fmt::format("ProfilerStep#{}", step), startUs, 9000);
         kernel("first", 7, startUs + 50, 40);
-        host("cpu_op", "aten::prepare", startUs + 100, lateUs - 150);
+        trace.event("cpu_op", "aten::prepare", startUs + 100, lateUs - 150);
         kernel("work", 7, startUs + lateUs, 1000);
         kernel("copy", 8, startUs + lateUs, 500);
         kernel("ncclKernel_AllReduce_RING_LL_Sum_float", 9, startUs + lateUs + 1000, 7000 - lateUs);
     }
-    events.pop_back();
-    return fmt::format(
-        R"({{"schemaVersion":1,"distributedInfo":{{"rank":{},"world_size":2}},"traceEvents":[{}]}})",
-        rank, events);
+    return trace.text();
 }
 
 QString oneRank() {
@@ -71,7 +62,7 @@ QPoint middleOf(const TimelineView& view, const std::string& name) {
 
 void clickSideRow(DrivenWindow& driven, const QString& table, int row = 0) {
     auto& view = driven.find<CellView>(table);
-    driven.window.workspace()->tables()->setCurrentWidget(&view);
+    driven.tables().setCurrentWidget(&view);
     QTest::mouseClick(view.viewport(), Qt::LeftButton, {},
                       view.visualRect(view.model()->index(row, 0)).center());
     driven.settle();
@@ -180,7 +171,7 @@ private slots:
         driven.settle();
         QVERIFY(driven.figures().contains("idle (unfiltered)"));
         clickSideRow(driven, "API calls");
-        const auto& tabs = *driven.window.workspace()->tables();
+        const auto& tabs = driven.tables();
         QCOMPARE(tabs.tabText(tabs.currentIndex()), "API calls (unfiltered)");
     }
 

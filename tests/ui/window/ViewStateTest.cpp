@@ -1,5 +1,4 @@
 #include "tests/ui/window/DrivenWindow.h"
-#include "ui/charts/panel/ChartPanel.h"
 #include "ui/charts/panel/ChartView.h"
 
 #include <QPushButton>
@@ -49,6 +48,22 @@ private slots:
         QCOMPARE(driven.find<QLineEdit>("filter").text(), "cop");
     }
 
+    void pairsKernelsByHand() {
+        DrivenWindow driven(renamedRuns());
+        QCOMPARE(driven.cell("slow_way", "Change"), "removed");
+        QCOMPARE(driven.cell("quick_path", "Change"), "added");
+        driven.click("slow_way");
+        QVERIFY(!driven.action("Pair These Kernels").isEnabled());
+        driven.click("quick_path", Qt::ControlModifier);
+        driven.trigger("Pair These Kernels");
+        QCOMPARE(DrivenWindow::texts(driven.table(), "Change").back(), "−75.0 %");
+        driven.trigger("Swap Runs");
+        QCOMPARE(DrivenWindow::texts(driven.table(), "Change").back(), "+300.0 %");
+        driven.clickRow(1);
+        driven.trigger("Unpair");
+        QCOMPARE(driven.names().size(), 3);
+    }
+
     void undoesPairingAndHidesBothSidesOfAPair() {
         DrivenWindow driven(renamedRuns());
         pairByHand(driven);
@@ -74,7 +89,7 @@ private slots:
                              writeRun("wed.rafter", {{"k", 8e5}})});
         auto& runs = driven.find<CellView>("Runs");
         QVERIFY(runs.isVisible());
-        QCOMPARE(driven.window.workspace()->charts()->currentChart(), "trend");
+        QCOMPARE(driven.charts().currentChart(), "trend");
         QCOMPARE(DrivenWindow::cell(runs, "k", "tue"), "800 µs (+100.0 %)");
         QCOMPARE(DrivenWindow::cell(runs, "k", "Changed in"), "tue");
         const auto tuesday = runs.visualRect(runs.model()->index(1, 2)).center();
@@ -88,7 +103,7 @@ private slots:
 
     void undoesAChartsZoom() {
         DrivenWindow driven({sample("kernels-before.ncu-repz")});
-        const auto& charts = *driven.window.workspace()->charts();
+        const auto& charts = driven.charts();
         auto& view = driven.find<ChartView>();
         const auto point = view.rect().center();
         QTest::mouseMove(&view, point);
@@ -128,8 +143,7 @@ private slots:
         pairByHand(driven);
         driven.trigger("Close");
         driven.open({paths[0]});
-        driven.trigger("Compare With…");
-        driven.answerFileDialog(paths[1]);
+        driven.compareWith(paths[1]);
         QCOMPARE(DrivenWindow::texts(driven.table(), "Change").back(), "−75.0 %");
     }
 };

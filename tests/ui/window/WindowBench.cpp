@@ -32,6 +32,13 @@ double threadMs() {
     return 1e3 * static_cast<double>(now.tv_sec) + 1e-6 * static_cast<double>(now.tv_nsec);
 }
 
+bool tableHasAnswered(const MainWindow& window) {
+    const auto& state = *window.workspace()->state();
+    return !window.loader()->isLoading() && state.rows() &&
+           state.rows()->listing->query == state.query() &&
+           !window.workspace()->tables()->table()->isBusy();
+}
+
 /// Prints the longest stretch in which the window could take no input, and the wall time until the
 /// table and then all views have answered.
 void measure(const MainWindow& window, const char* name, const std::function<void()>& act) {
@@ -48,10 +55,7 @@ void measure(const MainWindow& window, const char* name, const std::function<voi
     for (int idleTurns = 0; idleTurns < 2; idleTurns = window.isIdle() ? idleTurns + 1 : 0) {
         QThread::usleep(200);
         step([] { QApplication::processEvents(); });
-        if (tableMs < 0 && !window.loader()->isLoading() && window.workspace()->state()->rows() &&
-            window.workspace()->state()->rows()->listing->query ==
-                window.workspace()->state()->query() &&
-            !window.workspace()->tables()->table()->isBusy()) {
+        if (tableMs < 0 && tableHasAnswered(window)) {
             tableMs = wall.elapsed();
         }
     }

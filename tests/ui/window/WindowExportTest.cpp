@@ -9,6 +9,8 @@ using namespace rafter::test;
 
 namespace {
 
+constexpr auto exportProfile = "Profile (.rafter, CSV, JSON, SQLite)…";
+
 void exportTo(DrivenWindow& driven, const QString& action, const QString& path,
               bool anonymize = false) {
     driven.trigger(action);
@@ -36,7 +38,7 @@ private slots:
     void closesAfterAnExportOnlyIfThatIsWritten() {
         DrivenWindow driven({writeRun("open.rafter", {{"k", 1000}})});
         const auto exportAndClose = [&](const QString& path) {
-            driven.trigger("Profile (.rafter, CSV, JSON, SQLite)…");
+            driven.trigger(exportProfile);
             auto& dialog = driven.find<RunExportDialog>();
             dialog.findChild<QLineEdit*>("path")->setText(path);
             dialog.accept();
@@ -45,7 +47,7 @@ private slots:
             driven.settle();
         };
         exportAndClose(scratch("open.rafter/no.json"));
-        exportTo(driven, "Profile (.rafter, CSV, JSON, SQLite)…", scratch("kept.json"));
+        exportTo(driven, exportProfile, scratch("kept.json"));
         QVERIFY(driven.window.isVisible());
         exportAndClose(scratch("last.json"));
         QVERIFY(!driven.window.isVisible());
@@ -64,9 +66,9 @@ private slots:
         DrivenWindow driven({sample("kernels-before.ncu-repz")});
         driven.press(Qt::Key_F, Qt::ControlModifier);
         driven.type("gather|voxel");
-        exportTo(driven, "Profile (.rafter, CSV, JSON, SQLite)…", scratch(file.toStdString()),
-                 anonymize);
-        driven.open({scratch(file.toStdString())});
+        const auto path = scratch(file.toStdString());
+        exportTo(driven, exportProfile, path, anonymize);
+        driven.open({path});
         QCOMPARE(DrivenWindow::texts(driven.table(), "Time"), QStringList({"117 µs", "49.9 µs"}));
         QCOMPARE(driven.names().contains("gather_rows"), !anonymize);
     }
@@ -94,7 +96,7 @@ private slots:
         const auto path = writeRun("precious.rafter", {{"secret", 1000}});
         const auto before = readFile(toPath(path));
         DrivenWindow driven({path});
-        exportTo(driven, "Profile (.rafter, CSV, JSON, SQLite)…", path, true);
+        exportTo(driven, exportProfile, path, true);
         QVERIFY(driven.banner().contains("precious.rafter: "));
         QCOMPARE(readFile(toPath(path)), before);
     }

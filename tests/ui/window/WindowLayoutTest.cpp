@@ -1,5 +1,4 @@
 #include "tests/ui/window/DrivenWindow.h"
-#include "ui/charts/panel/ChartPanel.h"
 #include "ui/header/RunNames.h"
 #include "ui/look/Labels.h"
 #include "ui/window/ManualWindow.h"
@@ -48,8 +47,8 @@ private slots:
             QCOMPARE(driven.table().model()->columnCount(), 4);
             QCOMPARE(driven.cell("branchy", "launch__registers_per_thread"), "16 register/thread");
             QCOMPARE(driven.table().columnWidth(0), 310);
-            QCOMPARE(driven.window.workspace()->charts()->currentChart(), "stalls");
-            QVERIFY(std::abs(driven.window.workspace()->charts()->width() - 1366 / 2) < 3);
+            QCOMPARE(driven.charts().currentChart(), "stalls");
+            QVERIFY(std::abs(driven.charts().width() - 1366 / 2) < 3);
             QVERIFY(driven.find<QWidget>("details").isHidden());
             driven.trigger("Reset Layout and Columns");
             driven.window.close();
