@@ -124,6 +124,7 @@ private slots:
 
     void randomTimesRiseStrictly() {
         const auto times = randomTimes(7, 1, 16384);
+        QCOMPARE(times.size(), 16384U);
         QVERIFY(std::ranges::adjacent_find(times, std::greater_equal{}) == times.end());
     }
 

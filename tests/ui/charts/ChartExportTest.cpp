@@ -54,6 +54,7 @@ private slots:
         const auto image = imageOf(data, {.size = {1024, 640}, .dpi = 96});
         const auto& plot = std::get<BarPlot>(data.plot);
         const auto area = figure->dataArea();
+        QCOMPARE(plot.rows.size(), 3U);
         for (const auto& row : plot.rows) {
             const auto& segment = row.bars.at(0).segments.at(0);
             const int end = qRound(area.left() + area.width() * segment.value / 100);

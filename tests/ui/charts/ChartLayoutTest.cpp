@@ -187,7 +187,9 @@ private slots:
             for (auto& bubble : plot.bubbles) {
                 bubble.durationNs = bubble.removed ? 1e12 : 1e6;
             }
-            return BubbleSizes(plot, {1024, 640}).radius(plot.bubbles.back());
+            const auto kept = std::ranges::find(plot.bubbles, false, &Bubble::removed);
+            return BubbleSizes(plot, {1024, 640})
+                .radius(plot.bubbles.at(kept - plot.bubbles.begin()));
         };
         QCOMPARE(radii({"flush", "kept"}), radii({"kept"}));
     }

@@ -206,7 +206,8 @@ private slots:
             QHelpEvent rest(QEvent::ToolTip, point, view.mapToGlobal(point));
             QApplication::sendEvent(view.childAt(point), &rest);
             const auto shown = QTextDocumentFragment::fromHtml(QToolTip::text()).toPlainText();
-            QVERIFY(shown.simplified().endsWith(captionOf(m_panel->chartData()).simplified()));
+            const auto caption = captionOf(m_panel->chartData()).simplified();
+            QVERIFY(!caption.isEmpty() && shown.simplified().endsWith(caption));
         }
     }
 

@@ -46,18 +46,20 @@ private slots:
             }
             return static_cast<float>(sum);
         };
-        QCOMPARE(operations(GroupBy::Module), operations(GroupBy::Shape));
+        const auto byModule = operations(GroupBy::Module);
+        QVERIFY(byModule > 0);
+        QCOMPARE(byModule, operations(GroupBy::Shape));
     }
 
     void leavesOutAnOperatorThatTheFilterCuts() {
         auto input = namedInput("shapes");
-        QVERIFY(!bubblesOf(chartOf("roofline", input), "_scaled_dot_product").empty());
+        const QString backward = "_scaled_dot_product_cudnn_attention_backward";
+        QVERIFY(!bubblesOf(chartOf("roofline", input), backward).empty());
         input.entries =
             selectEntries(*input.run, {.excludeRegex = "bprop|flash_bwd_dq_dk_dv"}).value();
         const auto data = chartOf("roofline", input);
-        QVERIFY(std::ranges::none_of(data.items, [](const ChartItem& item) {
-            return item.label.find("attention_backward") != std::string::npos;
-        }));
+        QVERIFY(!bubblesOf(data, "_scaled_dot_product").empty());
+        QCOMPARE(itemNamed(data, backward), data.items.size());
     }
 
     void listsStepsInTheirOrder() {

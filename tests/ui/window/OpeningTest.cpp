@@ -118,6 +118,7 @@ private slots:
         DrivenWindow driven({sample("kernels-before.ncu-repz")});
         driven.press(Qt::Key_F, Qt::ControlModifier);
         driven.type("(");
+        QVERIFY(driven.charts().exportChartAction()->isEnabled());
         driven.press(Qt::Key_W, Qt::ControlModifier);
         QVERIFY(!driven.charts().exportChartAction()->isEnabled());
     }

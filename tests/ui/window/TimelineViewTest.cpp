@@ -108,6 +108,7 @@ private slots:
         const auto& view = driven.find<TimelineView>();
         QVERIFY(!view.isVisible());
         driven.open({oneRank()});
+        QVERIFY(view.isVisible());
         QCOMPARE(bandsOf(view),
                  QStringList({"Steps", "Stream 7", "Stream 8", "Stream 9", "GPU idle", "API calls",
                               "Ranges, thread 0", "Thread 0"}));
