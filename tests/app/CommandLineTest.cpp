@@ -76,14 +76,15 @@ private slots:
         row("rafter $BEFORE --ceilings absent.rafter", 2, "absent.rafter");
         row("rafter plot $BEFORE -o a.png --size 640x480 && od -An -tu1 -j16 -N8 a.png", 0,
             "2 128   0   0   1 224");
-        row("rafter plot $BEFORE $AFTER --chart all --format pdf -o all && ls all | wc -l", 0,
-            "10");
+        row("rafter plot $BEFORE $AFTER --chart all --format pdf -o all && ls all | wc -l | grep "
+            "-x 10",
+            0, "10");
         row("rafter plot $BEFORE $AGAIN $AFTER -o - --format csv", 0, "changed_here");
         row("rafter plot $BEFORE --label a --label b -o p.png", 2, "more --label options");
         row("rafter plot $BEFORE --hide nothing -o p.png", 2, "nothing named");
         row("rafter plot $BEFORE --zoom 1,2,3 -o p.png", 2, "--zoom cannot be");
         row("rafter plot ${AFTER%/*}/made-up-job.json --chart timeline --window 0ms,10ms --rank 2 "
-            "-o - --format csv | wc -l",
+            "-o - --format csv | wc -l | grep -x 2",
             0, "2");
         row("rafter plot $BEFORE --window 5ms -o p.png", 2, "--window cannot be");
         row("rafter report $AFTER --baseline $BEFORE --baseline $AGAIN -o three && ls three/plots",
@@ -288,6 +289,7 @@ private slots:
                                  "Verdict:", "Free to share."}) {
             QVERIFY2(markdown.contains(part) && html.contains(part), part);
         }
+        QVERIFY(markdown.contains("](plots/"));
         QCOMPARE(html.count("src=\"data:image/png"), markdown.count("](plots/"));
         QCOMPARE(shell("cat report/METADATA.json")["purpose"], "A <test>");
         QCOMPARE(shell("rafter summary report/summary.csv --format json")["duration_ns"], 656'480);
@@ -301,7 +303,7 @@ private slots:
         QTest::newRow("by name") << "" << QByteArray("first → second");
         QTest::newRow("anonymous")
             << "--anonymize" << QByteArray("kernel_1_other → kernel_3_other");
-        QTest::newRow("filtered out") << "--kernel kept" << QByteArray("kept");
+        QTest::newRow("filtered out") << "--kernel kept" << QByteArray("| kept | 50 ns | 50 ns |");
     }
 
     void aReportKeepsKernelsPairedByHand() {

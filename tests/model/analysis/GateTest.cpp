@@ -91,7 +91,7 @@ private slots:
 
     void anIncompleteRunCannotPass() {
         const auto whole = openRun(dataFile("gate/ncu-ok.csv"));
-        QVERIFY(!compareRuns(whole, whole)->cannotPass);
+        QVERIFY(!compareRuns(whole, whole).value().cannotPass);
         QVERIFY(compareRuns(whole, openRun(dataFile("gate/ncu-crashed.csv")))->cannotPass);
         QVERIFY(compareRuns(madeRun({{"a"}, {"b"}}), madeRun({{"a"}, {"b", missing}}))->cannotPass);
     }

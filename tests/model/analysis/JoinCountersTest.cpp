@@ -34,7 +34,9 @@ private slots:
         auto counters = madeProfile({{.counters = {{"compute_pct", 90}}}});
         counters.devices = {{"NVIDIA T4"}, hopper()};
         counters.launches.device = {1};
-        QVERIFY(!joinCounters(madeProfile({{}}), counters)->hasWarning("different_gpus"));
+        QVERIFY(!joinCounters(madeProfile({{}}), counters).value().hasWarning("different_gpus"));
+        counters.launches.device = {0};
+        QVERIFY(joinCounters(madeProfile({{}}), counters).value().hasWarning("different_gpus"));
     }
 };
 

@@ -44,15 +44,15 @@ private slots:
     }
 
     void suggestsNothingForStrangers() {
-        QVERIFY(
-            compareRuns(madeRun({{"blur"}, {"sort_keys"}}), madeRun({{"solve"}, {"scatter_rows"}}))
-                ->suggestedPairs.empty());
+        const auto base = madeRun({{"blur"}, {"sort_keys"}});
+        const auto other = madeRun({{"solve"}, {"scatter_rows"}});
+        QVERIFY(compareRuns(base, other).value().suggestedPairs.empty());
     }
 
     void separatelyAnonymisedRunsDoNotPair() {
         const auto base = madeRun({{"a", 1e5}, {"b", 1e6}});
         const auto other = madeRun({{"b", 1e6}, {"a", 1e5}});
-        QVERIFY(!compareRuns(anonymize(*base), anonymize(*other))->hasPairs());
+        QVERIFY(!compareRuns(anonymize(*base), anonymize(*other)).value().hasPairs());
     }
 
     void moreWorkIsNoSlowerKernelAndAFlushNoGain() {

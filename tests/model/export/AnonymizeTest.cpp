@@ -33,6 +33,7 @@ private slots:
         const auto hidden = openRun(exported(*anonymize(*run), ".rafter"));
         const auto before = fixFirst(*run, allEntries(*run));
         const auto after = fixFirst(*hidden, allEntries(*hidden));
+        QVERIFY(!before.empty());
         QCOMPARE(after.size(), before.size());
         for (std::size_t index = 0; index < before.size(); ++index) {
             QCOMPARE(after[index].savingNs, before[index].savingNs);
@@ -43,7 +44,9 @@ private slots:
     void anonymousExportsHoldNoName() {
         for (const auto* file : {"unet3d.ncu-repz", "unet3d.pt.trace.json.gz"}) {
             for (const auto* suffix : {".json", ".csv", ".sqlite"}) {
+                QVERIFY(holds(readFile(exported(*namedRun(file), suffix)), "nchwTo"));
                 const auto content = readFile(exported(*anonymize(*namedRun(file)), suffix));
+                QVERIFY(!content.empty());
                 for (const auto* word :
                      {"triton", "nchwTo", "xmma", "inference", "aten::", "unet"}) {
                     QVERIFY2(!holds(content, word), word);

@@ -50,7 +50,9 @@ private slots:
     }
 
     void manyConcurrentRangesDoNotNest() {
-        QVERIFY(nsysCase("1001-concurrent-ranges")->profile().ranges.size() <= 2);
+        const auto run = nsysCase("1001-concurrent-ranges");
+        QVERIFY(run->profile().ranges.size() <= 2);
+        QCOMPARE(rangesOf(run), QStringList{"request"});
     }
 
     void anotherThreadsOwnRangeStaysInTheStep() {
@@ -126,6 +128,7 @@ private slots:
     void theHostSideSurvivesARafterFile() {
         const auto& before = openRun(dataFile("training/healthy.json.zst"))->profile();
         const auto after = loadProfileFromBytes(toRafterFile(before).value()).value();
+        QVERIFY(!before.timeline.slices.parent.empty());
         QCOMPARE(after.launches.call, before.launches.call);
         QCOMPARE(after.timeline.slices.parent, before.timeline.slices.parent);
         QCOMPARE(after.timeline.slices.link, before.timeline.slices.link);

@@ -127,15 +127,18 @@ private slots:
 
     void survivesAnyDamagedByte() {
         auto bytes = cubinBytes("sm_75-lineinfo");
+        int readable = 0;
         for (std::size_t position = 0; position < bytes.size(); position += 3) {
             bytes[position] = static_cast<char>(~bytes[position]);
             CodeProfile profile;
             if (const auto cubin = Cubin::read(bytes); cubin && cubin->append("second", profile)) {
                 assignBlame(profile);
                 QVERIFY(profile.isConsistent());
+                ++readable;
             }
             bytes[position] = static_cast<char>(~bytes[position]);
         }
+        QVERIFY(readable > 0);
     }
 
     void refusesACutOrNewerLineTable() {

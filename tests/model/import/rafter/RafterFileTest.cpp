@@ -117,9 +117,9 @@ private slots:
         for (auto size = good.size() / 2; size < good.size() - 4; ++size) {
             const auto cut = decode(good.substr(0, size));
             const auto filled = decode(good.substr(0, size) + std::string(4096, '\0'));
-            QCOMPARE(filled.has_value(), cut.has_value());
-            QVERIFY(!filled || filled->hasWarning("truncated"));
-            QVERIFY(!filled || filled->launches.size() == cut->launches.size());
+            QVERIFY(cut && filled);
+            QVERIFY(filled->hasWarning("truncated"));
+            QCOMPARE(filled->launches.size(), cut->launches.size());
         }
         QVERIFY(!decode(good.substr(0, good.size() - 20) + std::string(4096, '\0') + 'x'));
     }

@@ -186,11 +186,13 @@ private slots:
         QFETCH(const QString, name);
         const auto file = textOf(name);
         const auto whole = load(name);
+        int readable = 0;
         for (std::size_t size = 0; size < file.size(); ++size) {
             const auto part = loadProfileFromBytes(std::string_view(file).substr(0, size));
             if (!part) {
                 continue;
             }
+            ++readable;
             const auto place = fmt::format("cut at {}: {}", size, test::digestOf(part));
             QCOMPARE(test::firstFault(*part), "");
             QVERIFY2(part->launches.size() <= whole.launches.size(), place.c_str());
@@ -212,6 +214,7 @@ private slots:
                 }
             }
         }
+        QVERIFY(readable > 0);
     }
 
     void aLocaleOrUnitSpellingChangesNoValue() {
