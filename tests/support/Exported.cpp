@@ -9,10 +9,6 @@
 
 namespace rafter::test {
 
-bool holds(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
-}
-
 std::filesystem::path exported(const Run& run, const std::string& suffix, const Filter& filter) {
     static int count = 0;
     auto path = scratchPath("export" + std::to_string(++count) + suffix);

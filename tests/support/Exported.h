@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/Filter.h"
+#include "model/base/Ascii.h"
 
 #include <QJsonObject>
 
@@ -8,7 +9,7 @@
 
 namespace rafter::test {
 
-bool holds(std::string_view text, std::string_view part);
+using text::holds;
 
 /// Exports into the scratch folder, and ends the test program if it cannot.
 std::filesystem::path exported(const Run& run, const std::string& suffix,

@@ -33,4 +33,8 @@ std::string readFile(const std::filesystem::path& path) {
     return content.str();
 }
 
+std::string cubinBytes(const std::string& name) {
+    return readFile(dataFile("cubins/" + name + ".cubin"));
+}
+
 } // namespace rafter::test

@@ -20,4 +20,7 @@ std::filesystem::path writeScratch(std::string_view name, std::string_view conte
 
 std::string readFile(const std::filesystem::path& path);
 
+/// The content of tests/data/cubins/`name`.cubin.
+std::string cubinBytes(const std::string& name);
+
 } // namespace rafter::test

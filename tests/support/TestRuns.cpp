@@ -22,8 +22,8 @@ RunPtr openRun(const std::filesystem::path& path) {
 }
 
 RunPtr namedRun(std::string_view file) {
-    for (const auto& path : {dataFile("runs") / file, dataFile("recorded") / file}) {
-        if (std::filesystem::exists(path)) {
+    for (const auto* folder : {"runs", "recorded", "training"}) {
+        if (const auto path = dataFile(folder) / file; std::filesystem::exists(path)) {
             return openRun(path);
         }
     }
@@ -43,6 +43,10 @@ std::vector<std::uint32_t> entriesOf(const Run& run, std::string_view prefix) {
 
 Summary summaryOf(const RunPtr& run, std::string_view prefix) {
     return summarise(*run, entriesOf(*run, prefix));
+}
+
+std::vector<Finding> findingsOf(const RunPtr& run) {
+    return fixFirst(*run, allEntries(*run));
 }
 
 Device hopper() {

@@ -2,6 +2,7 @@
 
 #include "model/analysis/Run.h"
 #include "model/analysis/Summary.h"
+#include "model/analysis/findings/Finding.h"
 
 #include <filesystem>
 
@@ -10,7 +11,7 @@ namespace rafter::test {
 /// Loads each file once, and ends the test program if it cannot.
 RunPtr openRun(const std::filesystem::path& path);
 
-/// A bundled sample, or else a file under tests/data/runs or tests/data/recorded.
+/// A file in runs/, recorded/ or training/ under tests/data, or else a bundled sample.
 RunPtr namedRun(std::string_view file);
 
 /// The entries of the kernels whose short name starts with `prefix`.
@@ -18,6 +19,9 @@ std::vector<std::uint32_t> entriesOf(const Run& run, std::string_view prefix);
 
 /// The summary of those entries.
 Summary summaryOf(const RunPtr& run, std::string_view prefix = {});
+
+/// Those of the whole run, the largest saving first.
+std::vector<Finding> findingsOf(const RunPtr& run);
 
 /// A launch of a made-up run. Counters go by catalogue id or by ncu's name.
 struct MadeLaunch {

@@ -26,7 +26,7 @@ std::string idsOf(const std::vector<Finding>& findings) {
 }
 
 std::string runFindings(const RunPtr& run) {
-    return idsOf(fixFirst(*run, allEntries(*run)));
+    return idsOf(findingsOf(run));
 }
 
 Counters busy(double computePct, double memoryPct, Counters more = {}) {
@@ -199,7 +199,7 @@ private slots:
     void libraryKernelsGetNoEverydayAlarms() {
         const auto run = namedRun("libraries.rafter");
         std::string alarms;
-        for (const auto& finding : fixFirst(*run, allEntries(*run))) {
+        for (const auto& finding : findingsOf(run)) {
             if (QStringList{"low_reuse", "narrow_loads", "barriers", "imbalance", "fp64",
                             "integer_math", "constant_divergence"}
                     .contains(finding.id.c_str())) {
@@ -241,9 +241,8 @@ private slots:
         QVERIFY(sentenceOf(noShared).find("no shared memory") != std::string::npos);
         const auto fewBlocks = madeRun({{.counters = busy(5, 5), .blocks = 99}});
         // 99 of 132 SMs hold one block each, where eight would fit.
-        QVERIFY(fixFirst(*fewBlocks, allEntries(*fewBlocks))
-                    .at(0)
-                    .evidence.find("12.5 % of the room") != std::string::npos);
+        QVERIFY(findingsOf(fewBlocks).at(0).evidence.find("12.5 % of the room") !=
+                std::string::npos);
     }
 
     void unfoldingBesideAProductIsAFallback() {
@@ -258,7 +257,7 @@ private slots:
     void occupancyNamesBothLimiters() {
         const auto run =
             madeRun({{.counters = busy(20, 20), .registers = 128, .sharedBytes = 100'000}});
-        const auto advice = fixFirst(*run, allEntries(*run)).at(0).advice;
+        const auto advice = findingsOf(run).at(0).advice;
         // Four blocks fit with 64 registers and 228 / 4 - 1 KiB each.
         QVERIFY2(advice.find("64 registers") != std::string::npos &&
                      advice.find("57.3 kB") != std::string::npos,
@@ -413,7 +412,7 @@ private slots:
         // The data sheet gives an A100 eight times the rate in TF32.
         const auto ampere = madeRun({{"ampere_sgemm_128x64_nn", 802'000}},
                                     {"NVIDIA A100-SXM4-40GB", ComputeCapability{8, 0}, 108});
-        QVERIFY(isNear(fixFirst(*ampere, allEntries(*ampere)).at(0).savingNs, 700'000));
+        QVERIFY(isNear(findingsOf(ampere).at(0).savingNs, 700'000));
     }
 
     void busyIsNotYetAtTheRoof() {
@@ -442,14 +441,13 @@ private slots:
     void occupancyAdviceNamesTheValue() {
         const auto run = madeRun({{.counters = busy(20, 20), .registers = 128}});
         // 65,536 registers hold 4 blocks of 256 threads at 64 each: half of the 64 warps.
-        QVERIFY(fixFirst(*run, allEntries(*run)).at(0).advice.find("64 registers") !=
-                std::string::npos);
+        QVERIFY(findingsOf(run).at(0).advice.find("64 registers") != std::string::npos);
     }
 
     void theNextRoofCapsASaving() {
         const auto run = madeRun(
             {{.counters = busy(90, 45, {{"dram_pct", 45}, {"threads_per_instruction", 1}})}});
-        QVERIFY(isNear(fixFirst(*run, allEntries(*run)).at(0).savingNs, 50'000));
+        QVERIFY(isNear(findingsOf(run).at(0).savingNs, 50'000));
     }
 
     void aRecordedGreenContextIsNotUneven() {
@@ -480,7 +478,7 @@ private slots:
 
     void noDurationMeansNoSaving() {
         const auto run = madeRun({{.durationNs = missing, .blocks = 4}});
-        const auto findings = fixFirst(*run, allEntries(*run));
+        const auto findings = findingsOf(run);
         QCOMPARE(idsOf(findings), "small_grid");
         QVERIFY(!findings[0].savingNs);
     }

@@ -28,7 +28,7 @@ using Places = std::vector<std::vector<double>>;
 std::vector<Places> realLaunches() {
     std::vector<Places> kernels;
     for (const std::string name : {"healthy", "tiny_batch", "eager_norm"}) {
-        const auto run = openRun(dataFile("training/" + name + ".json.zst"));
+        const auto run = namedRun(name + ".json.zst");
         const auto& launches = run->profile().launches;
         std::map<std::uint64_t, Places> byConfig;
         std::map<std::pair<std::uint64_t, std::uint32_t>, std::size_t> seenInStep;

@@ -66,7 +66,7 @@ private slots:
         QVERIFY(
             isNear(ranks.collectives.at(0).busBytesPerS, 4e6 / 50e-6 * 2 * (count - 1) / count));
         QCOMPARE(run->stepIndex().names.size(), 3U);
-        const auto findings = fixFirst(*run, allEntries(*run));
+        const auto findings = findingsOf(run);
         QCOMPARE(findings.at(0).id, "straggler");
         QCOMPARE(std::ranges::count(findings, "small_grid", &Finding::id), 0);
     }

@@ -11,10 +11,6 @@ using namespace rafter::test;
 
 namespace {
 
-std::vector<Finding> findingsOf(const RunPtr& run) {
-    return fixFirst(*run, allEntries(*run));
-}
-
 bool finds(const RunPtr& run, std::string_view id) {
     return std::ranges::count(findingsOf(run), id, &Finding::id) > 0;
 }
@@ -30,26 +26,20 @@ private slots:
         QTest::addColumn<QString>("file");
         QTest::addColumn<double>("stepMs");
         QTest::addColumn<QString>("place");
-        const auto training = [](const std::string& name) {
-            return dataFile("training/" + name + ".json.zst").c_str() + QString();
-        };
-        QTest::newRow("slow_input")
-            << QString(sampleFile("slow-input.json.zst").c_str()) << 153.8 << ": step";
-        QTest::newRow("host_sync")
-            << QString(sampleFile("item-sync.json.zst").c_str()) << 77.1 << "aten::item in Block";
-        QTest::newRow("transfers") << training("pageable_copy") << 105.2 << ": step";
-        QTest::newRow("allocator") << training("empty_cache") << 80.3 << "cudaFree";
-        QTest::newRow("misaligned") << training("odd_vocabulary") << 116.1 << "16383";
-        QTest::newRow("unfused_attention")
-            << training("unfused_attention") << 120.6 << "in Attention";
-        QTest::newRow("unfused_elementwise") << training("eager_norm") << 108.1 << "in EagerNorm";
+        QTest::newRow("slow_input") << "slow-input" << 153.8 << ": step";
+        QTest::newRow("host_sync") << "item-sync" << 77.1 << "aten::item in Block";
+        QTest::newRow("transfers") << "pageable_copy" << 105.2 << ": step";
+        QTest::newRow("allocator") << "empty_cache" << 80.3 << "cudaFree";
+        QTest::newRow("misaligned") << "odd_vocabulary" << 116.1 << "16383";
+        QTest::newRow("unfused_attention") << "unfused_attention" << 120.6 << "in Attention";
+        QTest::newRow("unfused_elementwise") << "eager_norm" << 108.1 << "in EagerNorm";
     }
 
     void namesTheFaultOfAStep() {
         QFETCH(const QString, file);
         QFETCH(const double, stepMs);
         QFETCH(const QString, place);
-        const auto run = openRun(file.toStdString());
+        const auto run = namedRun(file.toStdString() + ".json.zst");
         const auto first = findingsOf(run).at(0);
         QCOMPARE(first.id, QTest::currentDataTag());
         QVERIFY2(QString::fromStdString(first.evidence).contains(place), first.evidence.c_str());
@@ -59,13 +49,13 @@ private slots:
     }
 
     void aTinyBatchIsLaunchOverhead() {
-        const auto first = findingsOf(openRun(dataFile("training/tiny_batch.json.zst"))).at(0);
+        const auto first = findingsOf(namedRun("tiny_batch.json.zst")).at(0);
         QCOMPARE(first.id, "launch_overhead");
         QVERIFY(first.advice.find("item()") == std::string::npos);
     }
 
     void aHealthyStepHasNoLargeFault() {
-        const auto run = openRun(dataFile("training/healthy.json.zst"));
+        const auto run = namedRun("healthy.json.zst");
         for (const auto& finding : findingsOf(run)) {
             QVERIFY2(!isOfWholeRun(finding) && finding.savingNs < run->activity()->spanNs / 10,
                      finding.id.c_str());

@@ -62,10 +62,6 @@ Profile oldReport(const std::string& cubin, int launches = 1) {
         .value();
 }
 
-std::string cubinNamed(const std::string& name) {
-    return readFile(dataFile("cubins/" + name + ".cubin"));
-}
-
 } // namespace
 
 // The samples' figures are those that ncu prints for them.
@@ -114,7 +110,7 @@ private slots:
 
     void readsAnOldReportAndPoolsItsLaunches() {
         const auto source =
-            SourceProfile::of(oldReport(cubinNamed("sm_75-lineinfo"), 3).kernels[0]).value();
+            SourceProfile::of(oldReport(cubinBytes("sm_75-lineinfo"), 3).kernels[0]).value();
         QCOMPARE(source.launches(), 3U);
         QCOMPARE(source.samples(), 120.0);
         QCOMPARE(costliest(source), "lines.cu:10");
@@ -122,10 +118,10 @@ private slots:
     }
 
     void namesWhatIsLacking() {
-        const auto bare = SourceProfile::of(oldReport(cubinNamed("sm_90")).kernels[0]).value();
+        const auto bare = SourceProfile::of(oldReport(cubinBytes("sm_90")).kernels[0]).value();
         QVERIFY(says(bare, "-lineinfo"));
         QVERIFY(toSourceJson(std::array{SourceListing{bare}}).find("\"LDG\"") != std::string::npos);
-        const auto cut = oldReport(cubinNamed("sm_90").substr(0, 500));
+        const auto cut = oldReport(cubinBytes("sm_90").substr(0, 500));
         QCOMPARE(cut.launches.size(), 1U);
         QVERIFY(SourceProfile::of(cut.kernels[0]).error().cause.find("cut off") !=
                 std::string::npos);
@@ -134,7 +130,7 @@ private slots:
     }
 
     void looksInTheSourceFolder() {
-        const auto kernel = oldReport(cubinNamed("sm_75-lineinfo")).kernels[0];
+        const auto kernel = oldReport(cubinBytes("sm_75-lineinfo")).kernels[0];
         QVERIFY(says(SourceProfile::of(kernel).value(), "--source-dir"));
         const auto text = readFile(dataFile("cubins/lines.cu"));
         writeScratch("same/a/lines.cu", "another file");

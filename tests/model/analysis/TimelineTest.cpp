@@ -64,7 +64,7 @@ private slots:
 
     /// The figures come from a Python script over the same file.
     void aStepIsAsLongAsItsGpuWorkWhenTheHostRunsAhead() {
-        const auto steps = stepsOf(openRun(dataFile("training/healthy.json.zst")));
+        const auto steps = stepsOf(namedRun("healthy.json.zst"));
         QCOMPARE(steps.all.size(), 4U);
         QVERIFY(
             std::ranges::all_of(steps.all, [](const Step& step) { return step.launches == 180; }));

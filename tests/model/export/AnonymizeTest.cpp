@@ -31,8 +31,8 @@ private slots:
         const auto run = namedRun(QTest::currentDataTag());
         QTEST(run->hasCounters(), "hasCounters");
         const auto hidden = openRun(exported(*anonymize(*run), ".rafter"));
-        const auto before = fixFirst(*run, allEntries(*run));
-        const auto after = fixFirst(*hidden, allEntries(*hidden));
+        const auto before = findingsOf(run);
+        const auto after = findingsOf(hidden);
         QVERIFY(!before.empty());
         QCOMPARE(after.size(), before.size());
         for (std::size_t index = 0; index < before.size(); ++index) {

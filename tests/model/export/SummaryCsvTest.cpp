@@ -4,7 +4,7 @@
 #include "model/analysis/Summary.h"
 #include "model/profile/ProfileBuilder.h"
 #include "model/profile/metrics/Catalogue.h"
-#include "tests/model/import/text/ProfileDigest.h"
+#include "tests/support/ProfileDigest.h"
 #include "tests/support/TestFiles.h"
 
 #include <QTest>

@@ -126,7 +126,7 @@ private slots:
     }
 
     void theHostSideSurvivesARafterFile() {
-        const auto& before = openRun(dataFile("training/healthy.json.zst"))->profile();
+        const auto& before = namedRun("healthy.json.zst")->profile();
         const auto after = loadProfileFromBytes(toRafterFile(before).value()).value();
         QVERIFY(!before.timeline.slices.parent.empty());
         QCOMPARE(after.launches.call, before.launches.call);

@@ -2,6 +2,7 @@
 
 #include "model/profile/code/Blame.h"
 #include "model/profile/code/InstructionEncoding.h"
+#include "tests/support/NcuReportBytes.h"
 #include "tests/support/TestFiles.h"
 
 #include <QTest>
@@ -12,10 +13,6 @@ using namespace rafter;
 using namespace rafter::test;
 
 namespace {
-
-std::string cubinBytes(const std::string& name) {
-    return readFile(dataFile("cubins/" + name + ".cubin"));
-}
 
 CodeProfile functionOf(const std::string& name, std::string_view symbol) {
     const auto bytes = cubinBytes(name);
@@ -152,11 +149,8 @@ private slots:
     }
 
     void limitsThePathsOfALineTable() {
-        const auto sized = [](const std::string& content) {
-            const auto size = static_cast<std::uint32_t>(content.size());
-            return std::string(reinterpret_cast<const char*>(&size), sizeof size) + content;
-        };
-        const auto naming = [&](const std::string& file) {
+        using ncu::sized;
+        const auto naming = [](const std::string& file) {
             return readLineTable(
                 sized(std::string("\2\0", 2) +
                       sized(std::string("\1\1\0\1\1\0", 6) + file + std::string(5, '\0'))));

@@ -1,3 +1,4 @@
+#include "model/base/Ascii.h"
 #include "model/import/Load.h"
 #include "tests/support/LaunchTotals.h"
 #include "tests/support/TestFiles.h"
@@ -10,6 +11,7 @@
 
 using namespace rafter;
 using test::LaunchTotal;
+using text::holds;
 using Places = std::vector<std::string>;
 
 namespace {
@@ -71,10 +73,6 @@ Result<Profile> loadReportWithNsys(const std::string& script, const LoadOptions&
     auto profile = loadProfile(report, options);
     qputenv("PATH", path);
     return profile;
-}
-
-bool holds(const std::string& text, std::string_view part) {
-    return text.find(part) != std::string::npos;
 }
 
 } // namespace

@@ -1,5 +1,5 @@
 #include "model/import/shared/text/Delimited.h"
-#include "tests/model/import/text/ProfileDigest.h"
+#include "tests/support/ProfileDigest.h"
 #include "tests/support/ProfileFaults.h"
 #include "tests/support/TestFiles.h"
 

@@ -1,4 +1,4 @@
-#include "tests/model/import/text/ProfileDigest.h"
+#include "tests/support/ProfileDigest.h"
 
 #include <QTest>
 
@@ -43,6 +43,8 @@ const std::string details = "`ID`,`Kernel Name`,`Metric Name`,`Metric Unit`,`Met
 const std::string raw = "`ID`,`Kernel Name`,`gpu__time_duration.sum`,`sm__cycles_active.avg`\n";
 const std::string ruled = " Time (%)  Total Time (ns)  Instances  Name\n"
                           " --------  ---------------  ---------  ----\n";
+const std::string ruledKernel = ruled + "    100.0            2,500          2  k\n";
+const std::string kernelLine = "  k (8, 1, 1)x(32, 1, 1), Context 1, Stream 7, Device 0, CC 8.6\n";
 
 std::string duration(std::string_view unit, std::string_view value) {
     return details + fmt::format("`0`,`k`,`Duration`,`{}`,`{}`\n", unit, value);
@@ -160,23 +162,23 @@ void addNcu() {
         "  k(int), 2021-Mar-01 10:00:00, Context 1, Stream 7\n    Section: GPU Speed Of Light\n"
         "    -------- ------- -----\n    Duration msecond  9,97\n    -------- ------- -----\n",
         "k(int) x1 9970000");
-    const std::string launch = "  k (8, 1, 1)x(32, 1, 1), Context 1, Stream 7, Device 0, CC 8.6\n";
     row("raw page as text",
-        launch + "  Metric Name            Metric Unit Metric Value\n"
-                 "  ---------------------- ----------- ------------\n  gpu__time_duration.sum      "
-                 "    us         2.50\n",
+        kernelLine +
+            "  Metric Name            Metric Unit Metric Value\n"
+            "  ---------------------- ----------- ------------\n  gpu__time_duration.sum      "
+            "    us         2.50\n",
         "k x1 2500");
     row("text with its blanks squeezed",
-        launch + " Section: GPU\n ----------------------- ---- -----\n"
-                 " Duration us 2.50\n ----------------------- ---- -----\n",
+        kernelLine + " Section: GPU\n ----------------------- ---- -----\n"
+                     " Duration us 2.50\n ----------------------- ---- -----\n",
         "k x1 2500");
-    row("French groups after grep", launch + "    Duration   ns   23 111 929,56\n",
+    row("French groups after grep", kernelLine + "    Duration   ns   23 111 929,56\n",
         "k x1 23111929.56");
     row("text after grep",
-        launch + "    Duration   us   2.50\n" + launch + "    Duration   us   1.50\n", "k x2 4000");
+        kernelLine + "    Duration   us   2.50\n" + kernelLine + "    Duration   us   1.50\n",
+        "k x2 4000");
 }
 
-const std::string kernelLine = "  k (8, 1, 1)x(32, 1, 1), Context 1, Stream 7, Device 0, CC 8.6\n";
 const std::string metricRule = "    -------------- ----------- ------------\n";
 
 std::string metricTable(std::string_view durationUs) {
@@ -219,18 +221,17 @@ void addNcuExcerpts() {
 }
 
 void addPastesAndResaves() {
-    const auto one = ruled + "    100.0            2,500          2  k\n";
     for (const std::string prefix : {"[2025-01-31 12:00:00] ", "2025-01-31 12:00:00,123 - INFO - ",
                                      "12:00:00 train [INFO] ", "[   12.345678] ", " * ", "\t"}) {
-        auto text = prefix + one;
+        auto text = prefix + ruledKernel;
         for (auto end = text.find('\n'); end + 1 < text.size(); end = text.find('\n', end + 1)) {
             text.insert(end + 1, prefix);
         }
         row(fmt::format("behind '{}'", prefix).c_str(), text, "k x2 2500");
     }
-    row("numbers after the table", one + "\nResults\n10 20 30 done\n", "k x2 2500");
-    row("a user's title", "** OpenMP version **\n" + one, "k x2 2500");
-    row("a user's title like nsys's", "OpenACC Kernel Statistics\n" + one, "k x2 2500");
+    row("numbers after the table", ruledKernel + "\nResults\n10 20 30 done\n", "k x2 2500");
+    row("a user's title", "** OpenMP version **\n" + ruledKernel, "k x2 2500");
+    row("a user's title like nsys's", "OpenACC Kernel Statistics\n" + ruledKernel, "k x2 2500");
     row("the window's decimal comma", "Time\tTotal Time\tInstances\tName\n100.0%\t1,234 ms\t2\tk\n",
         "k x2 1234000 !ambiguous_numbers");
     const std::string border = "+-----------------+------+\n";
@@ -263,7 +264,6 @@ void addPastesAndResaves() {
 }
 
 void addNsysAndNvprof() {
-    const auto one = ruled + "    100.0            2,500          2  k\n";
     row("unit in the title",
         "CUDA Kernel Statistics (microseconds)\nTime(%)  Total Time  Instances  Name\n"
         "-------  ----------  ---------  ----\n  100.0          25          2  k\n",
@@ -276,15 +276,16 @@ void addNsysAndNvprof() {
         "| Total Time (ns) | Instances | Name         |\n|            2500 |         2 | "
         "operator||() |\n",
         "operator||() x2 2500");
-    row("prose after the table", one + "As we can see, it is 2 times faster\n", "k x2 2500");
-    row("two runs", one + one, "k x4 5000 !several_runs");
+    row("prose after the table", ruledKernel + "As we can see, it is 2 times faster\n",
+        "k x2 2500");
+    row("two runs", ruledKernel + ruledKernel, "k x4 5000 !several_runs");
     row("one capture printed twice",
-        "Processing [a.sqlite] with [cuda_gpu_kern_sum.py]...\n" + one +
-            "Processing [a.sqlite] with [cuda_gpu_kern_sum.py:base]...\n" + one,
+        "Processing [a.sqlite] with [cuda_gpu_kern_sum.py]...\n" + ruledKernel +
+            "Processing [a.sqlite] with [cuda_gpu_kern_sum.py:base]...\n" + ruledKernel,
         "k x2 2500");
     const std::string trace = "Start (ns),Duration (ns),CorrId,GrdX,Strm,Name\n10,1000,1,8,7,k\n";
-    row("summary and trace count once", one + trace + "2000,1500,2,8,7,k\n", "k x2 2500");
-    row("summary beside part of a trace", one + trace, "k x2 2500");
+    row("summary and trace count once", ruledKernel + trace + "2000,1500,2,8,7,k\n", "k x2 2500");
+    row("summary beside part of a trace", ruledKernel + trace, "k x2 2500");
     row("sizes out of alignment",
         "Time (%) Total Time (ns) Instances GridXYZ BlockXYZ Name\n100.0 2500 2 8 1 1 32 1 1 "
         "k(int, int)\n",
@@ -298,7 +299,7 @@ void addNsysAndNvprof() {
         "[3/4] Executing 'mpi_event_sum' stats report\n" + kernels +
             "100.0,9,1,MPI_Init\n"
             "[4/4] Executing 'cuda_gpu_kern_sum' stats report\n" +
-            one,
+            ruledKernel,
         "k x2 2500");
     row("JSON row that lacks a member",
         "[{`Name`: `j`, `Total Time (ns)`: 5},\n{`Name`: `k`, `Total Time (ns)`: 9, `Instances`: "
