@@ -1,5 +1,6 @@
 #include "model/analysis/compare/Comparison.h"
 
+#include "model/base/Ascii.h"
 #include "model/profile/names/KernelName.h"
 #include "tests/support/TestRuns.h"
 
@@ -128,7 +129,7 @@ private slots:
             const auto& row = rowOf(*comparison, QTest::currentDataTag());
             QCOMPARE(row.status, comparison == &fixed ? Status::Faster : Status::Slower);
             QCOMPARE(row.cause, cause.toStdString());
-            QVERIFY(row.why.find(" → ") != std::string::npos);
+            QVERIFY(text::holds(row.why, " → "));
             QCOMPARE(count(*comparison, Status::Same), 4);
         }
         QVERIFY(!fixed.hasRegression() && broken.hasRegression(10));

@@ -2,6 +2,7 @@
 #include "model/analysis/Summary.h"
 #include "model/analysis/findings/Finding.h"
 #include "model/analysis/metrics/NominalPeaks.h"
+#include "model/base/Ascii.h"
 #include "model/export/file/ExportFile.h"
 #include "tests/support/TestFiles.h"
 #include "tests/support/TestRuns.h"
@@ -10,6 +11,7 @@
 
 using namespace rafter;
 using namespace rafter::test;
+using text::holds;
 
 Q_DECLARE_METATYPE(rafter::test::MadeLaunch)
 
@@ -185,8 +187,9 @@ private slots:
         QVERIFY(!verdict.atRoof && !first.observations.empty());
         const double ratio = estimateOverMeasured(*before, name, *after, fixedName.toStdString());
         QVERIFY2(ratio > 0.5 && ratio < 2, qPrintable(QString::number(ratio)));
-        QVERIFY(idsOf(verdictOf(*after, entriesOf(*after, fixedName.toStdString())).findings)
-                    .find(first.id) == std::string::npos);
+        QVERIFY(
+            !holds(idsOf(verdictOf(*after, entriesOf(*after, fixedName.toStdString())).findings),
+                   first.id));
 
         // A summary has neither code nor counts by opcode.
         QVERIFY(exportRun(*before, allEntries(*before), scratchPath(name + ".csv")));
@@ -230,19 +233,15 @@ private slots:
     }
 
     void verdictsFollowTheEvidence() {
-        QVERIFY(sentenceOf(namedRun("everyday-before.ncu-repz"), "tone").find("address unit") !=
-                std::string::npos);
-        QVERIFY(sentenceOf(namedRun("everyday-after.ncu-repz"), "row_copy").find("oalesce") ==
-                std::string::npos);
-        QVERIFY(sentenceOf(namedRun("pairs-after.rafter"), "applyMatrix").find("no roof") !=
-                std::string::npos);
+        QVERIFY(holds(sentenceOf(namedRun("everyday-before.ncu-repz"), "tone"), "address unit"));
+        QVERIFY(!holds(sentenceOf(namedRun("everyday-after.ncu-repz"), "row_copy"), "oalesce"));
+        QVERIFY(holds(sentenceOf(namedRun("pairs-after.rafter"), "applyMatrix"), "no roof"));
         const auto noShared =
             madeRun({{.counters = busy(30, 30, {{"stall_short_scoreboard_ratio", 9}})}});
-        QVERIFY(sentenceOf(noShared).find("no shared memory") != std::string::npos);
+        QVERIFY(holds(sentenceOf(noShared), "no shared memory"));
         const auto fewBlocks = madeRun({{.counters = busy(5, 5), .blocks = 99}});
         // 99 of 132 SMs hold one block each, where eight would fit.
-        QVERIFY(findingsOf(fewBlocks).at(0).evidence.find("12.5 % of the room") !=
-                std::string::npos);
+        QVERIFY(holds(findingsOf(fewBlocks).at(0).evidence, "12.5 % of the room"));
     }
 
     void unfoldingBesideAProductIsAFallback() {
@@ -259,9 +258,7 @@ private slots:
             madeRun({{.counters = busy(20, 20), .registers = 128, .sharedBytes = 100'000}});
         const auto advice = findingsOf(run).at(0).advice;
         // Four blocks fit with 64 registers and 228 / 4 - 1 KiB each.
-        QVERIFY2(advice.find("64 registers") != std::string::npos &&
-                     advice.find("57.3 kB") != std::string::npos,
-                 advice.c_str());
+        QVERIFY2(holds(advice, "64 registers") && holds(advice, "57.3 kB"), advice.c_str());
     }
 
     void occupancyKnowsTheArchitecture() {
@@ -289,7 +286,7 @@ private slots:
         QFETCH(bool, hasCounters);
         const auto run = namedRun(QTest::currentDataTag());
         for (const auto* id : {"layout_copies", "no_tensor_cores", "small_grid"}) {
-            QVERIFY(runFindings(run).find(id) != std::string::npos);
+            QVERIFY(holds(runFindings(run), id));
         }
         const auto top = verdictOf(*run, entriesOf(*run, "implicit_convolve"));
         QCOMPARE(top.findings.at(0).id, "no_tensor_cores");
@@ -441,7 +438,7 @@ private slots:
     void occupancyAdviceNamesTheValue() {
         const auto run = madeRun({{.counters = busy(20, 20), .registers = 128}});
         // 65,536 registers hold 4 blocks of 256 threads at 64 each: half of the 64 warps.
-        QVERIFY(findingsOf(run).at(0).advice.find("64 registers") != std::string::npos);
+        QVERIFY(holds(findingsOf(run).at(0).advice, "64 registers"));
     }
 
     void theNextRoofCapsASaving() {

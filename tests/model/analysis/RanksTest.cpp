@@ -1,4 +1,5 @@
 #include "model/analysis/findings/Finding.h"
+#include "model/base/Ascii.h"
 #include "model/source/RunSource.h"
 #include "tests/support/MadeTrace.h"
 #include "tests/support/TestFiles.h"
@@ -62,7 +63,7 @@ private slots:
         QCOMPARE(ranks.all[0].waitNs, 900'000);
         QCOMPARE(ranks.all[0].time.exposedCommunicationNs, 1'050'000);
         QCOMPARE(ranks.straggler->rank, 2U);
-        QVERIFY(ranks.straggler->cause.find("led by layer") != std::string::npos);
+        QVERIFY(text::holds(ranks.straggler->cause, "led by layer"));
         QVERIFY(
             isNear(ranks.collectives.at(0).busBytesPerS, 4e6 / 50e-6 * 2 * (count - 1) / count));
         QCOMPARE(run->stepIndex().names.size(), 3U);

@@ -1,4 +1,5 @@
 #include "model/analysis/findings/Finding.h"
+#include "model/base/Ascii.h"
 #include "model/query/RunNotes.h"
 #include "tests/support/MadeTrace.h"
 #include "tests/support/TestFiles.h"
@@ -51,7 +52,7 @@ private slots:
     void aTinyBatchIsLaunchOverhead() {
         const auto first = findingsOf(namedRun("tiny_batch.json.zst")).at(0);
         QCOMPARE(first.id, "launch_overhead");
-        QVERIFY(first.advice.find("item()") == std::string::npos);
+        QVERIFY(!text::holds(first.advice, "item()"));
     }
 
     void aHealthyStepHasNoLargeFault() {

@@ -3,6 +3,7 @@
 #include "model/analysis/Aggregate.h"
 #include "model/analysis/Filter.h"
 #include "model/analysis/Summary.h"
+#include "model/base/Ascii.h"
 #include "model/profile/ProfileBuilder.h"
 #include "tests/support/TestRuns.h"
 
@@ -17,11 +18,10 @@ class ShellCommandsTest : public QObject {
 private slots:
     void commandsQuoteNames() {
         const auto run = madeRun({{"other"}, {"k<1>()"}, {"k<2>()"}, {"a;rm $x'"}});
-        QVERIFY(ncuSourceCommand(*run, 2).find("--kernel-name k --launch-skip 1 ") !=
-                std::string::npos);
+        QVERIFY(text::holds(ncuSourceCommand(*run, 2), "--kernel-name k --launch-skip 1 "));
         QCOMPARE(ncuSourceCommand(*run, 3).find_first_of(";$"), std::string::npos);
-        QVERIFY(ncuSourceCommand(*madeRun({{"a"}, {"<b>"}}), 1).find("yes --launch-skip 1 ") !=
-                std::string::npos);
+        QVERIFY(
+            text::holds(ncuSourceCommand(*madeRun({{"a"}, {"<b>"}}), 1), "yes --launch-skip 1 "));
         QCOMPARE(shellQuote("it's"), "'it'\\''s'");
         QCOMPARE(shellQuote("--lr=1e-3"), "--lr=1e-3");
         QCOMPARE(shellQuote("=ls"), "'=ls'");

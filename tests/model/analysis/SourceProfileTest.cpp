@@ -2,6 +2,7 @@
 
 #include "model/analysis/Filter.h"
 #include "model/analysis/findings/Finding.h"
+#include "model/base/Ascii.h"
 #include "model/export/Anonymize.h"
 #include "model/export/file/ExportFile.h"
 #include "model/export/json/SourceJson.h"
@@ -15,6 +16,7 @@
 
 using namespace rafter;
 using namespace rafter::test;
+using text::holds;
 
 namespace {
 
@@ -27,9 +29,8 @@ std::string costliest(const SourceProfile& profile, Charging charging = Charging
 }
 
 bool says(const SourceProfile& profile, std::string_view words) {
-    return std::ranges::any_of(profile.notes(), [&](const std::string& note) {
-        return note.find(words) != std::string::npos;
-    });
+    return std::ranges::any_of(profile.notes(),
+                               [&](const std::string& note) { return holds(note, words); });
 }
 
 /// A report as ncu wrote them in 2020, with no list of addresses. Its kernel is `first` of
@@ -120,13 +121,11 @@ private slots:
     void namesWhatIsLacking() {
         const auto bare = SourceProfile::of(oldReport(cubinBytes("sm_90")).kernels[0]).value();
         QVERIFY(says(bare, "-lineinfo"));
-        QVERIFY(toSourceJson(std::array{SourceListing{bare}}).find("\"LDG\"") != std::string::npos);
+        QVERIFY(holds(toSourceJson(std::array{SourceListing{bare}}), "\"LDG\""));
         const auto cut = oldReport(cubinBytes("sm_90").substr(0, 500));
         QCOMPARE(cut.launches.size(), 1U);
-        QVERIFY(SourceProfile::of(cut.kernels[0]).error().cause.find("cut off") !=
-                std::string::npos);
-        QVERIFY(SourceProfile::of(Kernel{}).error().advice.find("--set source") !=
-                std::string::npos);
+        QVERIFY(holds(SourceProfile::of(cut.kernels[0]).error().cause, "cut off"));
+        QVERIFY(holds(SourceProfile::of(Kernel{}).error().advice, "--set source"));
     }
 
     void looksInTheSourceFolder() {

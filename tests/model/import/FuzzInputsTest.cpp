@@ -1,3 +1,4 @@
+#include "model/base/Ascii.h"
 #include "model/import/Load.h"
 #include "tests/support/ProfileFaults.h"
 #include "tests/support/TestFiles.h"
@@ -29,7 +30,7 @@ private slots:
             QCOMPARE(test::firstFault(*profile), "");
         } else {
             QVERIFY(!profile.error().cause.empty());
-            QVERIFY(profile.error().cause.find("memory") == std::string::npos);
+            QVERIFY(!text::holds(profile.error().cause, "memory"));
             QCOMPARE(profile.error().file, path.toStdString());
         }
     }

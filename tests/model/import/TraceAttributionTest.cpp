@@ -1,5 +1,6 @@
 #include "model/analysis/Overview.h"
 #include "model/analysis/Summary.h"
+#include "model/base/Ascii.h"
 #include "model/export/file/RafterFile.h"
 #include "model/import/Load.h"
 #include "tests/support/MadeTrace.h"
@@ -122,7 +123,7 @@ private slots:
         QCOMPARE(profile.launches.durationNs, std::vector<double>({48'001, 100'003, 7'000}));
         QCOMPARE(profile.configs.at(0).grid, Dim3({16, 512, 1}));
         const auto other = loadProfileFromBytes("Name,Calls,TotalDurationNs,AverageNs\nk,1,5,5\n");
-        QVERIFY(other.error().advice.find("--kernel-trace") != std::string::npos);
+        QVERIFY(text::holds(other.error().advice, "--kernel-trace"));
     }
 
     void theHostSideSurvivesARafterFile() {

@@ -1,5 +1,6 @@
 #include "model/profile/code/Cubin.h"
 
+#include "model/base/Ascii.h"
 #include "model/profile/code/Blame.h"
 #include "model/profile/code/InstructionEncoding.h"
 #include "tests/support/NcuReportBytes.h"
@@ -145,7 +146,7 @@ private slots:
             QVERIFY(!readLineTable(section.substr(0, size)));
         }
         section[4] = 5;
-        QVERIFY(readLineTable(section).error().cause.find("version 5") != std::string::npos);
+        QVERIFY(text::holds(readLineTable(section).error().cause, "version 5"));
     }
 
     void limitsThePathsOfALineTable() {
@@ -156,7 +157,7 @@ private slots:
                       sized(std::string("\1\1\0\1\1\0", 6) + file + std::string(5, '\0'))));
         };
         QCOMPARE(naming("C:\\private\\a.cu").value().files.at(0).name, "a.cu");
-        QVERIFY(naming(std::string(5000, 'a')).error().cause.find("limit") != std::string::npos);
+        QVERIFY(text::holds(naming(std::string(5000, 'a')).error().cause, "limit"));
     }
 };
 

@@ -1,3 +1,4 @@
+#include "model/base/Ascii.h"
 #include "model/import/Load.h"
 #include "tests/support/Compression.h"
 #include "tests/support/NcuReportBytes.h"
@@ -241,7 +242,7 @@ private slots:
         const auto profile =
             loadProfileFromBytes(fileHeader() + block(durationTable(), {result, neverRead}));
         QVERIFY(!profile);
-        QVERIFY(profile.error().cause.find("length of range paths") != std::string::npos);
+        QVERIFY(text::holds(profile.error().cause, "length of range paths"));
     }
 
     void keepsProcessesAndTheirGpusApart() {
@@ -290,7 +291,7 @@ private slots:
     void saysWhyThereAreNoKernels() {
         const auto error = loadProfileFromBytes(fileHeader() + block(durationTable(), {})).error();
         QCOMPARE(error.cause, "the file holds no kernels");
-        QVERIFY(error.advice.find("--target-processes all") != std::string::npos);
+        QVERIFY(text::holds(error.advice, "--target-processes all"));
     }
 };
 

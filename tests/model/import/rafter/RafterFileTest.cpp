@@ -1,5 +1,6 @@
 #include "model/export/file/RafterFile.h"
 
+#include "model/base/Ascii.h"
 #include "model/import/Load.h"
 #include "model/profile/records/ProfileReader.h"
 #include "model/profile/records/ProfileWriter.h"
@@ -188,7 +189,7 @@ private slots:
             fault(profile);
             const auto loaded = loadProfileFromBytes(encode(profile));
             QVERIFY(!loaded);
-            QVERIFY(loaded.error().cause.find("limit on name length") != std::string::npos);
+            QVERIFY(text::holds(loaded.error().cause, "limit on name length"));
         }
     }
 

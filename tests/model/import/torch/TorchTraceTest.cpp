@@ -1,3 +1,4 @@
+#include "model/base/Ascii.h"
 #include "model/import/Load.h"
 #include "tests/support/LaunchTotals.h"
 #include "tests/support/TestFiles.h"
@@ -309,7 +310,7 @@ private slots:
     void saysHowToTraceTheGpu() {
         const auto error = loadProfileFromBytes(json(trace(span("cpu_op", "aten::mm", 0, 1))));
         QCOMPARE(error.error().cause, "the file holds no kernels");
-        QVERIFY(error.error().advice.find("ProfilerActivity.CUDA") != std::string::npos);
+        QVERIFY(text::holds(error.error().advice, "ProfilerActivity.CUDA"));
     }
 };
 
