@@ -1,7 +1,5 @@
-#include "model/analysis/Aggregate.h"
 #include "model/analysis/Filter.h"
 #include "model/analysis/Summary.h"
-#include "model/profile/ProfileBuilder.h"
 #include "tests/support/TestRuns.h"
 
 #include <QTest>

@@ -97,33 +97,6 @@ private slots:
         QVERIFY(run->profile().hasWarning("unreadable_rank"));
         QCOMPARE(RunSource{folder}.files().size(), 4U);
     }
-
-    void knowsTheKernelsOfToday_data() {
-        QTest::addColumn<QString>("category");
-        QTest::newRow("void deep_ep::intranode::dispatch<8, 768>(int4*)") << "communication";
-        QTest::newRow("kuserbuffers_pushrecv(int)") << "communication";
-        QTest::newRow("chunk_gated_delta_rule_fwd_kernel_h") << "attention";
-        QTest::newRow("void flashinfer::norm::RMSNormKernel<8u, half>(half*)") << "normalization";
-        QTest::newRow("void vllm::moe::topkGatingSoftmax<4, 8>(float*)") << "routing";
-        QTest::newRow("void vllm::dynamic_per_token_scaled_fp8_quant_kernel<half>()")
-            << "quantization";
-        QTest::newRow("void vllm::rotary_embedding_kernel<half, true>()") << "rotary";
-        QTest::newRow("igemm_fwd_gtcx3_nhwc_fp16_bx0_ex1") << "convolution";
-        QTest::newRow("_ZN5aiter14rmsnorm_kernelIDF16bLi256EEEvPT_") << "normalization";
-    }
-
-    void knowsTheKernelsOfToday() {
-        QFETCH(const QString, category);
-        const auto kernel = madeProfile({{QTest::currentDataTag()}}).kernels.at(0);
-        QCOMPARE(categoryId(kernel.category), category.toStdString());
-        QVERIFY(!kernel.name.starts_with("_Z"));
-    }
-
-    void anOperatorSpeaksForAKernelWhoseNameDoesNot() {
-        const auto run =
-            MadeTrace().event("cpu_op", "aten::mm", 0, 20).kernel("k17", 5, 10, 2).run();
-        QCOMPARE(run->profile().kernels.at(0).category, Category::Matmul);
-    }
 };
 
 QTEST_APPLESS_MAIN(RanksTest)

@@ -1,7 +1,5 @@
 #include "model/analysis/Roofline.h"
 
-#include "model/analysis/Aggregate.h"
-#include "model/analysis/Filter.h"
 #include "model/analysis/Summary.h"
 #include "model/profile/ProfileBuilder.h"
 #include "model/profile/metrics/SampledColumns.h"

@@ -1,10 +1,6 @@
 #include "model/analysis/ShellCommands.h"
 
-#include "model/analysis/Aggregate.h"
-#include "model/analysis/Filter.h"
-#include "model/analysis/Summary.h"
 #include "model/base/Ascii.h"
-#include "model/profile/ProfileBuilder.h"
 #include "tests/support/TestRuns.h"
 
 #include <QTest>

@@ -1,9 +1,6 @@
 #include "model/analysis/Summary.h"
 
-#include "model/analysis/Aggregate.h"
 #include "model/analysis/Filter.h"
-#include "model/analysis/Overview.h"
-#include "model/profile/ProfileBuilder.h"
 #include "tests/support/TestRuns.h"
 
 #include <QTest>

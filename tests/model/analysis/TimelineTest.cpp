@@ -2,7 +2,6 @@
 #include "model/analysis/Summary.h"
 #include "model/analysis/timeline/ShapeModel.h"
 #include "tests/support/MadeTrace.h"
-#include "tests/support/TestFiles.h"
 #include "tests/support/TestRuns.h"
 
 #include <QTest>

@@ -1,12 +1,9 @@
 #include "model/export/Anonymize.h"
 
-#include "model/analysis/Filter.h"
 #include "model/analysis/Subset.h"
 #include "model/analysis/compare/Comparison.h"
 #include "model/analysis/compare/WorkRatio.h"
 #include "model/analysis/findings/Finding.h"
-#include "model/export/file/ExportFile.h"
-#include "model/profile/metrics/Catalogue.h"
 #include "tests/support/Exported.h"
 #include "tests/support/MadeTrace.h"
 #include "tests/support/TestFiles.h"

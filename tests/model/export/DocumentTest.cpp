@@ -1,15 +1,11 @@
-#include "model/analysis/Filter.h"
 #include "model/analysis/compare/Comparison.h"
 #include "model/export/ComparisonCsv.h"
 #include "model/export/document/ReportDocument.h"
-#include "model/export/file/ExportFile.h"
-#include "model/profile/metrics/Catalogue.h"
 #include "tests/support/Exported.h"
 #include "tests/support/TestFiles.h"
 #include "tests/support/TestRuns.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QJsonObject>
 #include <QTest>
 

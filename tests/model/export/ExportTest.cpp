@@ -1,6 +1,5 @@
 #include "model/analysis/Filter.h"
 #include "model/analysis/Overview.h"
-#include "model/export/file/ExportFile.h"
 #include "model/files/AtomicFile.h"
 #include "model/profile/metrics/Catalogue.h"
 #include "tests/support/Exported.h"

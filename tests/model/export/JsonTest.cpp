@@ -1,14 +1,11 @@
 #include "model/analysis/Filter.h"
-#include "model/export/file/ExportFile.h"
 #include "model/export/json/MetadataJson.h"
 #include "model/export/json/SummaryJson.h"
-#include "model/profile/metrics/Catalogue.h"
 #include "tests/support/Exported.h"
 #include "tests/support/TestFiles.h"
 #include "tests/support/TestRuns.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QJsonObject>
 #include <QTest>
 

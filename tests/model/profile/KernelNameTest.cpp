@@ -1,6 +1,7 @@
 #include "model/profile/names/KernelName.h"
 
 #include "model/base/Units.h"
+#include "tests/support/MadeTrace.h"
 #include "tests/support/TestRuns.h"
 
 #include <QTest>
@@ -133,11 +134,27 @@ private slots:
         row("GemmArrayKernel", "matmul");
         row("fast_hadamard_transform_kernel", "other");
         row("void apply<SigmoidGradFunctor<float>>(float*)", "elementwise");
+        row("void deep_ep::intranode::dispatch<8, 768>(int4*)", "communication");
+        row("kuserbuffers_pushrecv(int)", "communication");
+        row("chunk_gated_delta_rule_fwd_kernel_h", "attention");
+        row("void flashinfer::norm::RMSNormKernel<8u, half>(half*)", "normalization");
+        row("void vllm::moe::topkGatingSoftmax<4, 8>(float*)", "routing");
+        row("void vllm::dynamic_per_token_scaled_fp8_quant_kernel<half>()", "quantization");
+        row("void vllm::rotary_embedding_kernel<half, true>()", "rotary");
+        row("igemm_fwd_gtcx3_nhwc_fp16_bx0_ex1", "convolution");
+        row("_ZN5aiter14rmsnorm_kernelIDF16bLi256EEEvPT_", "normalization");
     }
     void categories() {
         QFETCH(QString, category);
-        QCOMPARE(std::string(categoryId(categorise(QTest::currentDataTag()))),
-                 category.toStdString());
+        const auto kernel = test::madeProfile({{QTest::currentDataTag()}}).kernels.at(0);
+        QCOMPARE(categoryId(kernel.category), category.toStdString());
+        QVERIFY(!kernel.name.starts_with("_Z"));
+    }
+
+    void anOperatorSpeaksForAKernelWhoseNameDoesNot() {
+        const auto run =
+            test::MadeTrace().event("cpu_op", "aten::mm", 0, 20).kernel("k17", 5, 10, 2).run();
+        QCOMPARE(run->profile().kernels.at(0).category, Category::Matmul);
     }
 
     void quantitiesReadWell() {
