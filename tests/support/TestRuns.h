@@ -20,7 +20,7 @@ std::vector<std::uint32_t> entriesOf(const Run& run, std::string_view prefix);
 /// The summary of those entries.
 Summary summaryOf(const RunPtr& run, std::string_view prefix = {});
 
-/// Those of the whole run, the largest saving first.
+/// What fixFirst() gives for all launches.
 std::vector<Finding> findingsOf(const RunPtr& run);
 
 /// A launch of a made-up run. Counters go by catalogue id or by ncu's name.
