@@ -1,10 +1,8 @@
 #include "model/analysis/JoinCounters.h"
 
-#include "model/analysis/Aggregate.h"
 #include "model/analysis/Filter.h"
 #include "model/analysis/Overview.h"
 #include "model/analysis/Summary.h"
-#include "model/profile/ProfileBuilder.h"
 #include "tests/support/TestRuns.h"
 
 #include <QTest>
@@ -34,7 +32,9 @@ private slots:
         auto counters = madeProfile({{.counters = {{"compute_pct", 90}}}});
         counters.devices = {{"NVIDIA T4"}, hopper()};
         counters.launches.device = {1};
-        QVERIFY(!joinCounters(madeProfile({{}}), counters)->hasWarning("different_gpus"));
+        QVERIFY(!joinCounters(madeProfile({{}}), counters).value().hasWarning("different_gpus"));
+        counters.launches.device = {0};
+        QVERIFY(joinCounters(madeProfile({{}}), counters).value().hasWarning("different_gpus"));
     }
 };
 

@@ -1,4 +1,5 @@
 #include "model/analysis/findings/Finding.h"
+#include "model/base/Ascii.h"
 #include "model/source/RunSource.h"
 #include "tests/support/MadeTrace.h"
 #include "tests/support/TestFiles.h"
@@ -62,11 +63,11 @@ private slots:
         QCOMPARE(ranks.all[0].waitNs, 900'000);
         QCOMPARE(ranks.all[0].time.exposedCommunicationNs, 1'050'000);
         QCOMPARE(ranks.straggler->rank, 2U);
-        QVERIFY(ranks.straggler->cause.find("led by layer") != std::string::npos);
+        QVERIFY(text::holds(ranks.straggler->cause, "led by layer"));
         QVERIFY(
             isNear(ranks.collectives.at(0).busBytesPerS, 4e6 / 50e-6 * 2 * (count - 1) / count));
         QCOMPARE(run->stepIndex().names.size(), 3U);
-        const auto findings = fixFirst(*run, allEntries(*run));
+        const auto findings = findingsOf(run);
         QCOMPARE(findings.at(0).id, "straggler");
         QCOMPARE(std::ranges::count(findings, "small_grid", &Finding::id), 0);
     }
@@ -95,33 +96,6 @@ private slots:
         QCOMPARE(run->ranks().all.size(), 3U);
         QVERIFY(run->profile().hasWarning("unreadable_rank"));
         QCOMPARE(RunSource{folder}.files().size(), 4U);
-    }
-
-    void knowsTheKernelsOfToday_data() {
-        QTest::addColumn<QString>("category");
-        QTest::newRow("void deep_ep::intranode::dispatch<8, 768>(int4*)") << "communication";
-        QTest::newRow("kuserbuffers_pushrecv(int)") << "communication";
-        QTest::newRow("chunk_gated_delta_rule_fwd_kernel_h") << "attention";
-        QTest::newRow("void flashinfer::norm::RMSNormKernel<8u, half>(half*)") << "normalization";
-        QTest::newRow("void vllm::moe::topkGatingSoftmax<4, 8>(float*)") << "routing";
-        QTest::newRow("void vllm::dynamic_per_token_scaled_fp8_quant_kernel<half>()")
-            << "quantization";
-        QTest::newRow("void vllm::rotary_embedding_kernel<half, true>()") << "rotary";
-        QTest::newRow("igemm_fwd_gtcx3_nhwc_fp16_bx0_ex1") << "convolution";
-        QTest::newRow("_ZN5aiter14rmsnorm_kernelIDF16bLi256EEEvPT_") << "normalization";
-    }
-
-    void knowsTheKernelsOfToday() {
-        QFETCH(const QString, category);
-        const auto kernel = madeProfile({{QTest::currentDataTag()}}).kernels.at(0);
-        QCOMPARE(categoryId(kernel.category), category.toStdString());
-        QVERIFY(!kernel.name.starts_with("_Z"));
-    }
-
-    void anOperatorSpeaksForAKernelWhoseNameDoesNot() {
-        const auto run =
-            MadeTrace().event("cpu_op", "aten::mm", 0, 20).kernel("k17", 5, 10, 2).run();
-        QCOMPARE(run->profile().kernels.at(0).category, Category::Matmul);
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include "model/analysis/Filter.h"
 #include "model/analysis/findings/Finding.h"
+#include "model/base/Ascii.h"
 #include "model/export/Anonymize.h"
 #include "model/export/file/ExportFile.h"
 #include "model/export/json/SourceJson.h"
@@ -15,6 +16,7 @@
 
 using namespace rafter;
 using namespace rafter::test;
+using text::holds;
 
 namespace {
 
@@ -27,9 +29,8 @@ std::string costliest(const SourceProfile& profile, Charging charging = Charging
 }
 
 bool says(const SourceProfile& profile, std::string_view words) {
-    return std::ranges::any_of(profile.notes(), [&](const std::string& note) {
-        return note.find(words) != std::string::npos;
-    });
+    return std::ranges::any_of(profile.notes(),
+                               [&](const std::string& note) { return holds(note, words); });
 }
 
 /// A report as ncu wrote them in 2020, with no list of addresses. Its kernel is `first` of
@@ -60,10 +61,6 @@ Profile oldReport(const std::string& cubin, int launches = 1) {
                                                              names + integer(5, payload.size())) +
                                                        payload))
         .value();
-}
-
-std::string cubinNamed(const std::string& name) {
-    return readFile(dataFile("cubins/" + name + ".cubin"));
 }
 
 } // namespace
@@ -114,7 +111,7 @@ private slots:
 
     void readsAnOldReportAndPoolsItsLaunches() {
         const auto source =
-            SourceProfile::of(oldReport(cubinNamed("sm_75-lineinfo"), 3).kernels[0]).value();
+            SourceProfile::of(oldReport(cubinBytes("sm_75-lineinfo"), 3).kernels[0]).value();
         QCOMPARE(source.launches(), 3U);
         QCOMPARE(source.samples(), 120.0);
         QCOMPARE(costliest(source), "lines.cu:10");
@@ -122,19 +119,17 @@ private slots:
     }
 
     void namesWhatIsLacking() {
-        const auto bare = SourceProfile::of(oldReport(cubinNamed("sm_90")).kernels[0]).value();
+        const auto bare = SourceProfile::of(oldReport(cubinBytes("sm_90")).kernels[0]).value();
         QVERIFY(says(bare, "-lineinfo"));
-        QVERIFY(toSourceJson(std::array{SourceListing{bare}}).find("\"LDG\"") != std::string::npos);
-        const auto cut = oldReport(cubinNamed("sm_90").substr(0, 500));
+        QVERIFY(holds(toSourceJson(std::array{SourceListing{bare}}), "\"LDG\""));
+        const auto cut = oldReport(cubinBytes("sm_90").substr(0, 500));
         QCOMPARE(cut.launches.size(), 1U);
-        QVERIFY(SourceProfile::of(cut.kernels[0]).error().cause.find("cut off") !=
-                std::string::npos);
-        QVERIFY(SourceProfile::of(Kernel{}).error().advice.find("--set source") !=
-                std::string::npos);
+        QVERIFY(holds(SourceProfile::of(cut.kernels[0]).error().cause, "cut off"));
+        QVERIFY(holds(SourceProfile::of(Kernel{}).error().advice, "--set source"));
     }
 
     void looksInTheSourceFolder() {
-        const auto kernel = oldReport(cubinNamed("sm_75-lineinfo")).kernels[0];
+        const auto kernel = oldReport(cubinBytes("sm_75-lineinfo")).kernels[0];
         QVERIFY(says(SourceProfile::of(kernel).value(), "--source-dir"));
         const auto text = readFile(dataFile("cubins/lines.cu"));
         writeScratch("same/a/lines.cu", "another file");

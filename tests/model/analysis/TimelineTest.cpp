@@ -2,7 +2,6 @@
 #include "model/analysis/Summary.h"
 #include "model/analysis/timeline/ShapeModel.h"
 #include "tests/support/MadeTrace.h"
-#include "tests/support/TestFiles.h"
 #include "tests/support/TestRuns.h"
 
 #include <QTest>
@@ -64,7 +63,7 @@ private slots:
 
     /// The figures come from a Python script over the same file.
     void aStepIsAsLongAsItsGpuWorkWhenTheHostRunsAhead() {
-        const auto steps = stepsOf(openRun(dataFile("training/healthy.json.zst")));
+        const auto steps = stepsOf(namedRun("healthy.json.zst"));
         QCOMPARE(steps.all.size(), 4U);
         QVERIFY(
             std::ranges::all_of(steps.all, [](const Step& step) { return step.launches == 180; }));

@@ -1,12 +1,9 @@
 #include "model/export/Anonymize.h"
 
-#include "model/analysis/Filter.h"
 #include "model/analysis/Subset.h"
 #include "model/analysis/compare/Comparison.h"
 #include "model/analysis/compare/WorkRatio.h"
 #include "model/analysis/findings/Finding.h"
-#include "model/export/file/ExportFile.h"
-#include "model/profile/metrics/Catalogue.h"
 #include "tests/support/Exported.h"
 #include "tests/support/MadeTrace.h"
 #include "tests/support/TestFiles.h"
@@ -31,8 +28,9 @@ private slots:
         const auto run = namedRun(QTest::currentDataTag());
         QTEST(run->hasCounters(), "hasCounters");
         const auto hidden = openRun(exported(*anonymize(*run), ".rafter"));
-        const auto before = fixFirst(*run, allEntries(*run));
-        const auto after = fixFirst(*hidden, allEntries(*hidden));
+        const auto before = findingsOf(run);
+        const auto after = findingsOf(hidden);
+        QVERIFY(!before.empty());
         QCOMPARE(after.size(), before.size());
         for (std::size_t index = 0; index < before.size(); ++index) {
             QCOMPARE(after[index].savingNs, before[index].savingNs);
@@ -43,7 +41,9 @@ private slots:
     void anonymousExportsHoldNoName() {
         for (const auto* file : {"unet3d.ncu-repz", "unet3d.pt.trace.json.gz"}) {
             for (const auto* suffix : {".json", ".csv", ".sqlite"}) {
+                QVERIFY(holds(readFile(exported(*namedRun(file), suffix)), "nchwTo"));
                 const auto content = readFile(exported(*anonymize(*namedRun(file)), suffix));
+                QVERIFY(!content.empty());
                 for (const auto* word :
                      {"triton", "nchwTo", "xmma", "inference", "aten::", "unet"}) {
                     QVERIFY2(!holds(content, word), word);

@@ -1,5 +1,6 @@
 #include "model/analysis/Overview.h"
 #include "model/analysis/Summary.h"
+#include "model/base/Ascii.h"
 #include "model/export/file/RafterFile.h"
 #include "model/import/Load.h"
 #include "tests/support/MadeTrace.h"
@@ -50,7 +51,9 @@ private slots:
     }
 
     void manyConcurrentRangesDoNotNest() {
-        QVERIFY(nsysCase("1001-concurrent-ranges")->profile().ranges.size() <= 2);
+        const auto run = nsysCase("1001-concurrent-ranges");
+        QVERIFY(run->profile().ranges.size() <= 2);
+        QCOMPARE(rangesOf(run), QStringList{"request"});
     }
 
     void anotherThreadsOwnRangeStaysInTheStep() {
@@ -120,12 +123,13 @@ private slots:
         QCOMPARE(profile.launches.durationNs, std::vector<double>({48'001, 100'003, 7'000}));
         QCOMPARE(profile.configs.at(0).grid, Dim3({16, 512, 1}));
         const auto other = loadProfileFromBytes("Name,Calls,TotalDurationNs,AverageNs\nk,1,5,5\n");
-        QVERIFY(other.error().advice.find("--kernel-trace") != std::string::npos);
+        QVERIFY(text::holds(other.error().advice, "--kernel-trace"));
     }
 
     void theHostSideSurvivesARafterFile() {
-        const auto& before = openRun(dataFile("training/healthy.json.zst"))->profile();
+        const auto& before = namedRun("healthy.json.zst")->profile();
         const auto after = loadProfileFromBytes(toRafterFile(before).value()).value();
+        QVERIFY(!before.timeline.slices.parent.empty());
         QCOMPARE(after.launches.call, before.launches.call);
         QCOMPARE(after.timeline.slices.parent, before.timeline.slices.parent);
         QCOMPARE(after.timeline.slices.link, before.timeline.slices.link);

@@ -1,7 +1,9 @@
 #include "model/profile/code/Cubin.h"
 
+#include "model/base/Ascii.h"
 #include "model/profile/code/Blame.h"
 #include "model/profile/code/InstructionEncoding.h"
+#include "tests/support/NcuReportBytes.h"
 #include "tests/support/TestFiles.h"
 
 #include <QTest>
@@ -12,10 +14,6 @@ using namespace rafter;
 using namespace rafter::test;
 
 namespace {
-
-std::string cubinBytes(const std::string& name) {
-    return readFile(dataFile("cubins/" + name + ".cubin"));
-}
 
 CodeProfile functionOf(const std::string& name, std::string_view symbol) {
     const auto bytes = cubinBytes(name);
@@ -127,15 +125,18 @@ private slots:
 
     void survivesAnyDamagedByte() {
         auto bytes = cubinBytes("sm_75-lineinfo");
+        int readable = 0;
         for (std::size_t position = 0; position < bytes.size(); position += 3) {
             bytes[position] = static_cast<char>(~bytes[position]);
             CodeProfile profile;
             if (const auto cubin = Cubin::read(bytes); cubin && cubin->append("second", profile)) {
                 assignBlame(profile);
                 QVERIFY(profile.isConsistent());
+                ++readable;
             }
             bytes[position] = static_cast<char>(~bytes[position]);
         }
+        QVERIFY(readable > 0);
     }
 
     void refusesACutOrNewerLineTable() {
@@ -145,21 +146,18 @@ private slots:
             QVERIFY(!readLineTable(section.substr(0, size)));
         }
         section[4] = 5;
-        QVERIFY(readLineTable(section).error().cause.find("version 5") != std::string::npos);
+        QVERIFY(text::holds(readLineTable(section).error().cause, "version 5"));
     }
 
     void limitsThePathsOfALineTable() {
-        const auto sized = [](const std::string& content) {
-            const auto size = static_cast<std::uint32_t>(content.size());
-            return std::string(reinterpret_cast<const char*>(&size), sizeof size) + content;
-        };
-        const auto naming = [&](const std::string& file) {
+        using ncu::sized;
+        const auto naming = [](const std::string& file) {
             return readLineTable(
                 sized(std::string("\2\0", 2) +
                       sized(std::string("\1\1\0\1\1\0", 6) + file + std::string(5, '\0'))));
         };
         QCOMPARE(naming("C:\\private\\a.cu").value().files.at(0).name, "a.cu");
-        QVERIFY(naming(std::string(5000, 'a')).error().cause.find("limit") != std::string::npos);
+        QVERIFY(text::holds(naming(std::string(5000, 'a')).error().cause, "limit"));
     }
 };
 
