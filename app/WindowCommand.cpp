@@ -63,7 +63,6 @@ void exitWhenReady(MainWindow& window) {
         QApplication::exit(static_cast<int>(printError(error)));
     };
     QObject::connect(window.loader(), &RunLoader::failed, &window, giveUp);
-    QObject::connect(window.workspace()->charts(), &ChartPanel::failed, &window, giveUp);
     QObject::connect(timer, &QTimer::timeout, &window, [&window] {
         if (window.isIdle() && window.windowHandle()->isExposed()) {
             window.repaint();
@@ -76,14 +75,12 @@ void exitWhenReady(MainWindow& window) {
 ExitCode showWindow(const WindowOptions& options) {
     auto paths = options.files;
     paths.push_back(options.input.countersFile);
-    paths.push_back(options.peaks.ceilingsFile);
     for (const auto& path : paths) {
         if (const auto present = checkPresent(path); !present) {
             return printError(present.error());
         }
     }
-    // The window reads the ceilings, on a worker.
-    const auto peaks = PeakOptions{options.peaks.bandwidth, options.peaks.flops}.value();
+    const auto peaks = options.peaks.value();
     if (!peaks || !hasDisplay()) {
         return printError(peaks ? noDisplay : peaks.error());
     }
@@ -102,9 +99,7 @@ ExitCode showWindow(const WindowOptions& options) {
     setUpApplication();
     MainWindow window(&loader);
     window.workspace()->charts()->setOptions({.peaks = *peaks});
-    if (!options.peaks.ceilingsFile.empty()) {
-        window.workspace()->charts()->loadCeilings(options.peaks.ceilingsFile);
-    }
+    window.workspace()->charts()->nameCeilings(options.peaks.ceilingsFile);
     if (const auto filter = options.filter.value(); filter != Filter{}) {
         QObject::connect(
             &loader, &RunLoader::opened, &window,

@@ -74,6 +74,7 @@ private slots:
         row("rafter summary $BEFORE --top -1", 2, "--top");
         row("rafter summary absent.csv", 2, "absent.csv");
         row("rafter $BEFORE --ceilings absent.rafter", 2, "absent.rafter");
+        row("echo text >no-ceilings; rafter $BEFORE --ceilings no-ceilings", 2, "no-ceilings: ");
         row("rafter plot $BEFORE -o a.png --size 640x480 && od -An -tu1 -j16 -N8 a.png", 0,
             "2 128   0   0   1 224");
         row("rafter plot $BEFORE $AFTER --chart all --format pdf -o all && ls all | wc -l | grep "

@@ -165,16 +165,6 @@ void MainWindow::connectMessages() {
     connect(m_exporter, &Exporter::failed, this, showError);
 
     connect(m_workspace->charts(), &ChartPanel::message, this, showNews);
-    connect(m_workspace->charts(), &ChartPanel::failed, this,
-            [this, showError](const Error& error) {
-                showError(error);
-                // Runs that open hide the banner.
-                if (m_loader->isLoading()) {
-                    connect(
-                        m_loader, &RunLoader::opened, this,
-                        [showError, error] { showError(error); }, Qt::SingleShotConnection);
-                }
-            });
     connect(m_exporter, &Exporter::started, this,
             [showNews](const QString& path) { showNews("Writing " + path + "…"); });
     connect(m_exporter, &Exporter::wrote, this, [this, showNews](const QString& path) {

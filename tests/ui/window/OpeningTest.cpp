@@ -53,22 +53,6 @@ private slots:
         QCOMPARE(driven.selectedNames(), QStringList{"k"});
     }
 
-    void readsTheCeilingsWhileTheProfileLoads() {
-        DrivenWindow driven;
-        auto& charts = driven.charts();
-        charts.loadCeilings(sampleFile("kernels-before.ncu-repz"));
-        QVERIFY(!charts.options().peaks.ceilings[Metric::PeakFp32]);
-        driven.open({sample("kernels-after.ncu-repz")});
-        QVERIFY(charts.options().peaks.ceilings[Metric::PeakFp32]);
-    }
-
-    void stillTellsOfBadCeilingsOnceTheProfileIsOpen() {
-        DrivenWindow driven;
-        driven.charts().loadCeilings(writeScratch("no-ceilings.csv", ""));
-        driven.open({sample("unet3d.ncu-repz")});
-        QVERIFY(driven.banner().contains("no-ceilings.csv: "));
-    }
-
     void readsTheOpenFileAnotherWayAfterAFailedLoad() {
         DrivenWindow driven({writeRun("open.rafter", {{"k", 1000}})});
         driven.open({scratch("absent.csv")});

@@ -60,7 +60,6 @@ struct ChartPanel::Parts {
     std::optional<Viewport> zoom; ///< Of the chart being built, or else of the one on show.
     LatestJob* building = new LatestJob(&panel);
     LatestJob* copying = new LatestJob(&panel);
-    LatestJob* readingCeilings = new LatestJob(&panel);
     OutputGuard guard;
     /// The origin of the input, and the folder, format and size of the last export.
     PlotRequest lastExport{.output = toPath(QDir::current().filePath("chart"))};
@@ -157,7 +156,6 @@ void ChartPanel::Parts::askForPeaks() {
     auto* dialog = new PeaksDialog(input.options.peaks, ceilingsFile, &panel);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, &panel, [this, dialog] {
-        readingCeilings->cancel();
         ceilingsFile = dialog->ceilingsFile();
         auto options = input.options;
         options.peaks = dialog->peaks();
@@ -295,23 +293,11 @@ void ChartPanel::setOptions(const ChartOptions& options) {
     m_parts->rebuild();
 }
 
-void ChartPanel::loadCeilings(const std::filesystem::path& file) {
-    m_parts->readingCeilings->start(
-        [file](const std::stop_token& stop) { return ceilingsIn(file, stop); },
-        [this, file](const Result<MetricValues>& ceilings) {
-            if (!ceilings) {
-                emit failed(ceilings.error());
-                return;
-            }
-            m_parts->ceilingsFile = RunSource{file}.canReload() ? fromPath(file) : QString();
-            // Not through setOptions(), which would end a remembered zoom.
-            m_parts->input.options.peaks.ceilings = *ceilings;
-            m_parts->rebuild();
-        });
+void ChartPanel::nameCeilings(const std::filesystem::path& file) {
+    m_parts->ceilingsFile = RunSource{file}.canReload() ? fromPath(file) : QString();
 }
 
 void ChartPanel::forgetCustomPeaks() {
-    m_parts->readingCeilings->cancel();
     m_parts->input.options.peaks = {};
     m_parts->ceilingsFile.clear();
 }
@@ -333,7 +319,7 @@ const ChartData& ChartPanel::chartData() const {
 }
 
 bool ChartPanel::isBusy() const {
-    return m_parts->building->isBusy() || m_parts->readingCeilings->isBusy();
+    return m_parts->building->isBusy();
 }
 
 QList<QRectF> ChartPanel::zoom() const {

@@ -39,8 +39,8 @@ public:
     const ChartOptions& options() const;
     void setOptions(const ChartOptions& options);
 
-    /// Reads the measured ceilings on a worker, and then draws with them, or emits failed().
-    void loadCeilings(const std::filesystem::path& file);
+    /// Where the options' measured ceilings came from, for the Peaks dialog and copied commands.
+    void nameCeilings(const std::filesystem::path& file);
     /// Takes effect with the next input.
     void forgetCustomPeaks();
 
@@ -86,7 +86,6 @@ signals:
     void zoomed();
     /// Plain text for the user, such as the name of the file just written.
     void message(const QString& text);
-    void failed(const rafter::Error& error);
 
 private:
     struct Parts;

@@ -44,13 +44,13 @@ Result<std::optional<double>> readRate(const QLineEdit& field, Unit unit, double
     return rate;
 }
 
-} // namespace
-
 Result<MetricValues> ceilingsIn(const std::filesystem::path& file, const std::stop_token& stop) {
     return RunSource{file}.load(profileLabel(file), stop).and_then([](const RunPtr& run) {
         return measuredCeilings(*run);
     });
 }
+
+} // namespace
 
 PeaksDialog::PeaksDialog(const PeakOverrides& peaks, const QString& ceilingsFile, QWidget* parent)
     : QDialog(parent), m_peaks(peaks),

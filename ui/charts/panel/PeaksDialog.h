@@ -12,9 +12,6 @@ class QLineEdit;
 
 namespace rafter {
 
-/// Loads a recording of the `ceilings` workload. Any thread may call it.
-Result<MetricValues> ceilingsIn(const std::filesystem::path& file, const std::stop_token& stop);
-
 /// Asks for the roofline's peaks, or for a recording of the `ceilings` workload to take them from.
 class PeaksDialog : public QDialog {
     Q_OBJECT
