@@ -27,7 +27,7 @@ public:
     /// `oldKey` is the name in older traces. Empty if there is neither.
     std::string_view text(std::string_view key, std::string_view oldKey = {}) const {
         const auto found = std::ranges::find_if(m_members, [&](const auto& member) {
-            return member.first == key || member.first == oldKey;
+            return member.first == key || (!oldKey.empty() && member.first == oldKey);
         });
         return found == m_members.end() ? "" : found->second;
     }

@@ -167,9 +167,8 @@ private:
         if (host.timeline().labels[label].role <= CallRole::BlockingCopy) {
             m_ranks.addCall(process, event);
         }
-        host.add(
-            {thread, label, event.time, keyOf(event.correlation),
-             event.arguments.empty() ? none : m_details.intern(event.arguments, host.timeline())});
+        host.add({thread, label, event.time, keyOf(event.correlation),
+                  m_details.intern(event.arguments, host.timeline())});
     }
 
     TracedWork workOf(const EventBatch& batch, const Event& event) {

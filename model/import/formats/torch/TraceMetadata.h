@@ -4,8 +4,8 @@
 
 namespace rafter::torch_trace {
 
-/// The devices and versions in the JSON around a trace's events. Members are looked for by name,
-/// so that invalid JSON in another member does no harm.
+/// What the JSON around a trace's events says of the devices and the job. Members are looked for by
+/// name, so that invalid JSON in another member does no harm.
 struct TraceMetadata {
     std::map<std::int64_t, Device> devices;
     std::map<std::string, std::string> settings;

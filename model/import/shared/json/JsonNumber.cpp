@@ -24,19 +24,10 @@ std::optional<Dim3> toDimensions(std::string_view array) {
         do {
             array.remove_prefix(1);
         } while (!array.empty() && array[0] <= ' ');
-        constexpr std::size_t safeDigits = 9;
-        std::size_t length = 0;
-        for (size = 0; length < std::min(array.size(), safeDigits) && text::isDigit(array[length]);
-             ++length) {
-            size = size * 10 + static_cast<std::uint32_t>(array[length] - '0');
-        }
-        if (length == 0 || length == array.size() ||
-            (array[length] != ',' && array[length] != ']')) {
-            length = array.find_first_of(",]");
-            auto number = array.substr(0, length);
-            number = number.starts_with('"') ? number.substr(1, number.rfind('"') - 1) : number;
-            size = length == std::string_view::npos ? none : toInteger32(number).value_or(none);
-        }
+        const auto length = array.find_first_of(",]");
+        auto number = array.substr(0, length);
+        number = number.starts_with('"') ? number.substr(1, number.rfind('"') - 1) : number;
+        size = length == std::string_view::npos ? none : toInteger32(number).value_or(none);
         if (size == none) {
             sizes.reset();
             break;

@@ -1,5 +1,6 @@
 #include "model/import/shared/json/JsonString.h"
 
+#include <unicode/utf16.h>
 #include <utf8.h>
 
 #include <algorithm>
@@ -42,11 +43,10 @@ std::string unescape(std::string_view text) {
         if (length == unicodeEscapeLength) {
             std::u16string units{static_cast<char16_t>(*escapedUnit(text))};
             const auto next = escapedUnit(text.substr(length)).value_or(0);
-            if (utf8::internal::is_lead_surrogate(units[0]) &&
-                utf8::internal::is_trail_surrogate(next)) {
+            if (U16_IS_LEAD(units[0]) && U16_IS_TRAIL(next)) {
                 units += static_cast<char16_t>(next);
                 length *= 2;
-            } else if (utf8::internal::is_surrogate(units[0])) {
+            } else if (U16_IS_SURROGATE(units[0])) {
                 units = u"\uFFFD";
             }
             utf8::utf16to8(units.begin(), units.end(), std::back_inserter(result));

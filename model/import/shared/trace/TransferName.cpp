@@ -22,6 +22,7 @@ TransferKind transferKindOf(std::string_view name) {
         {"hosttohost", HostToHost},
         {"ptop", PeerToPeer},
         {"peertopeer", PeerToPeer},
+        {"h2h", HostToHost},
         {"h2d", HostToDevice},
         {"m2d", HostToDevice},
         {"d2h", DeviceToHost},

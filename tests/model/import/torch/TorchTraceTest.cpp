@@ -256,6 +256,20 @@ private slots:
         QCOMPARE(profile.devices, std::vector({Device{"A100", ComputeCapability{8, 0}, 108}}));
     }
 
+    void takesAMemberWithNoNameForNoOther() {
+        const auto profile = read(trace(span("kernel", "k", 0, 1, "'device':0"),
+                                        ",'deviceProperties':[{'':'wrong','id':0,'name':'A100'}]"));
+        QCOMPARE(profile.devices.at(0).name, "A100");
+    }
+
+    void knowsACopyWithinTheHostByEitherSpelling() {
+        const auto profile =
+            read(trace(launchedKernel() + span("gpu_memcpy", "MemcpyH2H", 600, 1, "'bytes':4") +
+                       span("gpu_memcpy", "Memcpy HtoH", 700, 1, "'bytes':4")));
+        QCOMPARE(std::ranges::count(profile.transfers, TransferKind::HostToHost, &Transfer::kind),
+                 2);
+    }
+
     void takesNoAmdGpuForAnNvidiaOne() {
         const auto profile = read(trace(span("kernel", "Cijk", 0, 1, "'device':2"),
                                         ",'deviceProperties':[{'id':2,'name':'MI250',"
