@@ -1,5 +1,7 @@
 #include "model/base/Ascii.h"
 #include "model/import/Load.h"
+#include "model/profile/code/Cubin.h"
+#include "model/profile/code/LineTable.h"
 #include "tests/support/ProfileFaults.h"
 #include "tests/support/TestFiles.h"
 
@@ -33,6 +35,18 @@ private slots:
             QVERIFY(!text::holds(profile.error().cause, "memory"));
             QCOMPARE(profile.error().file, path.toStdString());
         }
+    }
+
+    void givesCodeOrAnError_data() { givesASoundProfileOrAnError_data(); }
+
+    /// Cubins and their line tables are no profiles, and have readers of their own.
+    void givesCodeOrAnError() {
+        QFETCH(const QString, path);
+        const auto bytes = test::readFile(path.toStdString());
+        const auto cubin = Cubin::read(bytes);
+        QVERIFY(cubin || !cubin.error().cause.empty());
+        const auto table = readLineTable(bytes);
+        QVERIFY(table || !table.error().cause.empty());
     }
 };
 
