@@ -37,6 +37,8 @@ def ncu_report(source: Path, path: Path, scale: int) -> None:
                 if copy == 0:
                     output.write(head)
                 shutil.copyfileobj(unpack.stdout, output)
+            if unpack.returncode != 0:
+                raise subprocess.CalledProcessError(unpack.returncode, unpack.args)
 
 
 def torch_trace(path: Path, scale: int, size: int = 500_000_000) -> None:

@@ -76,9 +76,10 @@ def share_with(launches: Iterable[Launch], names: Iterable[str]) -> float:
 
 
 class Bench:
-    def __init__(self, options):
+    def __init__(self, options, folder):
         self.options = options
-        self.folder = Path(options.keep or tempfile.mkdtemp())
+        self.folder = folder
+        folder.mkdir(parents=True, exist_ok=True)
         plan = json.loads(run(options.recorder, "--list-metrics", "--format", "json").output)
         self.metrics, self.passes = plan["metrics"], plan["passes"]
         self.is_warm = False
@@ -257,9 +258,10 @@ def main():
     parser.add_argument("--keep", help="a folder for the recordings")
     options = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
-    bench = Bench(options)
-    for part in options.only:
-        getattr(bench, part)()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(options, Path(options.keep or scratch))
+        for part in options.only:
+            getattr(bench, part)()
 
 
 if __name__ == "__main__":
