@@ -67,9 +67,6 @@ bool isTransferIn(const Profile& profile, const Transfer& transfer, const Scope&
 
 std::vector<TransferTotal> transferTotals(const Profile& profile, const Scope& scope) {
     std::map<TransferKind, TransferTotal> byKind;
-    const auto add = [](std::optional<double>& total, double value) {
-        total = known(value) ? total.value_or(0) + value : total;
-    };
     for (const auto& transfer : profile.transfers) {
         if (!isTransferIn(profile, transfer, scope)) {
             continue;
@@ -77,8 +74,8 @@ std::vector<TransferTotal> transferTotals(const Profile& profile, const Scope& s
         auto& total = byKind[transfer.kind];
         total.kind = transfer.kind;
         total.count += transfer.count;
-        add(total.durationNs, transfer.durationNs);
-        add(total.bytes, transfer.bytes);
+        addIfKnown(total.durationNs, known(transfer.durationNs));
+        addIfKnown(total.bytes, known(transfer.bytes));
     }
     std::vector<TransferTotal> totals;
     for (auto& [kind, total] : byKind) {

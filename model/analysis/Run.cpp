@@ -104,7 +104,7 @@ const Operators& Run::operators() const {
 
 const Ranks& Run::ranks() const {
     return m_derived->ranks.get(
-        [this] { return activity() ? compareRanks(m_profile, *activity()) : Ranks(); });
+        [this] { return activity() ? compareRanks(m_profile, work(), *activity()) : Ranks(); });
 }
 
 std::shared_ptr<const Activity> Run::activityIn(const Scope& scope) const {

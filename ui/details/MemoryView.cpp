@@ -186,10 +186,7 @@ void MemoryView::setSubjects(const std::vector<DetailSubject>& subjects) {
                                m_accesses->verticalHeader()->length() + 2);
     m_diagram->setValues(std::move(values), titles.join(" → ") + ". Totals over all launches.");
     m_lacking->setWriter([canCollect = mayBeOfNvidia(subjects)] {
-        const QString lack = "The profile has no memory counters for this.";
-        return canCollect
-                   ? markup::command(lack + " This collects them:", collectCommand(neededMetrics))
-                   : markup::paragraph(markup::muted(lack));
+        return markup::noCounters("memory", canCollect ? collectCommand(neededMetrics) : "");
     });
     setCurrentIndex(any ? 0 : 1);
 }

@@ -50,6 +50,12 @@ QString command(const QString& introduction, std::string_view text) {
                      colours().window.name() + "'>" + plain(text) + "</span>");
 }
 
+QString noCounters(const QString& kind, std::string_view collecting) {
+    const QString lack = "The profile has no " + kind + " counters for this.";
+    return collecting.empty() ? paragraph(muted(lack))
+                              : command(lack + " This collects them:", collecting);
+}
+
 } // namespace markup
 
 Page::Page(QWidget* parent) : QTextBrowser(parent) {

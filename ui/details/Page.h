@@ -20,6 +20,8 @@ QString link(const QString& target, const QString& html);
 
 /// A shell command after a line that introduces it, with a link that copies it.
 QString command(const QString& introduction, std::string_view text);
+/// Says that the profile lacks counters of this kind, and gives the command for them, if any.
+QString noCounters(const QString& kind, std::string_view collecting);
 
 } // namespace markup
 

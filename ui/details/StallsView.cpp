@@ -23,7 +23,7 @@ struct StallColumn {
     std::vector<StallShare> shares = stallShares(metrics);
 
     std::optional<double> pctOf(std::size_t reason) const {
-        return known(100 * metrics.raw(stallMetric(reason)) / cycles.value_or(missing));
+        return known(stallSharePct(metrics, reason));
     }
 };
 
@@ -64,10 +64,8 @@ QString stallsText(const StallColumns& columns, bool canCollect) {
     using namespace markup;
     const auto reasons = reasonsToExplain(columns);
     if (reasons.empty()) {
-        const QString lack = "The profile has no stall counters for this.";
-        return canCollect ? command(lack + " This collects them:",
-                                    collectCommand(std::array{Metric::FirstStall}))
-                          : paragraph(muted(lack));
+        return noCounters("stall",
+                          canCollect ? collectCommand(std::array{Metric::FirstStall}) : "");
     }
     QString html = "<table cellspacing='0' cellpadding='3'>";
     html += columns.size() > 1 ? headingsRow(columns) : QString();

@@ -33,7 +33,7 @@ std::vector<Headline> comparisonFigures(const Comparison& comparison) {
         return timeText(time.baseNs) + " → " + timeText(time.otherNs);
     };
     const auto& work = comparison.workRatio;
-    const bool isPerStep = work && work->from == WorkRatio::From::Steps;
+    const bool isPerStep = comparison.isPerStep();
     const bool hasArtifact = std::ranges::any_of(comparison.rows, &ComparisonRow::isArtifact);
     std::vector<Headline> figures;
     if (const auto& wall = comparison.wall; wall && wall->isPerStep) {

@@ -83,11 +83,8 @@ std::vector<std::string> workloadCommand(const workloads::WorkloadOptions& workl
     return command;
 }
 
-bool overwritesProgram(const Options& options) {
-    return std::ranges::any_of(options.command, [&](const std::string& word) {
-        std::error_code ignored;
-        return equivalent(options.output, fs::path(word), ignored);
-    });
+OutputGuard guardOf(const Options& options) {
+    return {{options.command.begin(), options.command.end()}, foreignFormatOf};
 }
 
 } // namespace
@@ -97,8 +94,7 @@ Result<void> checkRecordingPath(const Options& options) {
         exists(options.output, error) && !is_regular_file(options.output, error)) {
         return fail("this is not a regular file", "Name a file to write.", options.output);
     }
-    return OutputGuard{{options.command.begin(), options.command.end()}, foreignFormatOf}.check(
-        options.output);
+    return guardOf(options).check(options.output);
 }
 
 Outcome record(const Options& options, const Machine& machine, Console& console) {
@@ -106,7 +102,7 @@ Outcome record(const Options& options, const Machine& machine, Console& console)
         console.say(error.message());
         return outcome;
     };
-    if (overwritesProgram(options)) {
+    if (guardOf(options).isInput(options.output)) {
         return stop(Outcome::WrongUsage, {"the command uses this file, so it cannot be the output",
                                           "Choose another name.", options.output});
     }

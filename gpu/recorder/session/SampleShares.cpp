@@ -73,7 +73,7 @@ struct ShareSum {
 };
 
 Precision tensorPrecisionOf(std::string_view name) {
-    const auto holds = [name](auto... words) { return (text::holds(name, words) || ...); };
+    const auto holds = [name](auto... words) { return text::holdsAny(name, {words...}); };
     if (holds("tf32", "TF32", "tensorop_s1688gemm", "_sss_")) {
         return Precision::TensorTf32;
     }

@@ -218,7 +218,7 @@ std::optional<Finding> misaligned(const RunSuspect& suspect) {
     std::vector<bool> isFallback;
     std::vector<bool> isTuned;
     for (const auto& kernel : profile.kernels) {
-        const auto has = [&](auto... words) { return (text::holds(kernel.name, words) || ...); };
+        const auto has = [&](auto... words) { return text::holdsAny(kernel.name, {words...}); };
         isFallback.push_back(has("tensorop") &&
                              has("_align1>", "_align2>", "_align1(", "_align2(") && has("f16"));
         isTuned.push_back(kernel.category != Category::Matmul || roleOf(kernel) != Role::Product ||

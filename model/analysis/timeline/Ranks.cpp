@@ -17,8 +17,8 @@ using Members = std::vector<const CollectivePart*>;
 
 class RankMatcher {
 public:
-    RankMatcher(const Profile& profile, const Activity& activity)
-        : m_profile(profile), m_activity(activity), m_parts(collectiveParts(profile)),
+    RankMatcher(const Profile& profile, const WorkByDevice& work, const Activity& activity)
+        : m_profile(profile), m_work(work), m_activity(activity), m_parts(collectiveParts(profile)),
           m_longestLead(profile.devices.size()) {
         for (std::size_t device = 0; device < profile.devices.size(); ++device) {
             const auto index = static_cast<std::uint16_t>(device);
@@ -191,7 +191,7 @@ private:
                             text(computeNs), m_profile.kernels[kernel].shortName, text(slowerNs));
             return;
         }
-        const auto own = activityOf(m_profile, workByDevice(m_profile), {late.rank});
+        const auto own = activityOf(m_profile, m_work, {late.rank});
         const auto* blame = own && !own->blame.empty() ? own->blame.data() : nullptr;
         straggler.cause =
             idleNs > 0
@@ -223,6 +223,7 @@ private:
     }
 
     const Profile& m_profile;
+    const WorkByDevice& m_work;
     const Activity& m_activity;
     std::vector<CollectivePart> m_parts;
     Ranks m_ranks; ///< Its ranks are by device until the end.
@@ -236,8 +237,8 @@ private:
 
 } // namespace
 
-Ranks compareRanks(const Profile& profile, const Activity& activity) {
-    return RankMatcher(profile, activity).run();
+Ranks compareRanks(const Profile& profile, const WorkByDevice& work, const Activity& activity) {
+    return RankMatcher(profile, work, activity).run();
 }
 
 } // namespace rafter

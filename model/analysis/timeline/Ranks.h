@@ -44,6 +44,6 @@ struct Ranks {
     std::string whyNoStraggler; ///< A sentence, where several GPUs communicate.
 };
 
-Ranks compareRanks(const Profile& profile, const Activity& activity);
+Ranks compareRanks(const Profile& profile, const WorkByDevice& work, const Activity& activity);
 
 } // namespace rafter

@@ -202,8 +202,7 @@ std::string Subjects::counted(std::size_t count) const {
 }
 
 double stepRatioOf(const Comparison& comparison) {
-    const auto& work = comparison.workRatio;
-    return work && work->from == WorkRatio::From::Steps ? work->value : 1;
+    return comparison.isPerStep() ? comparison.workRatio->value : 1;
 }
 
 EntriesByRun entriesByRun(const ChartInput& input) {
