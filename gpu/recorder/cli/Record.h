@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/recorder/cli/ProgressLine.h"
+#include "gpu/recorder/cli/Console.h"
 #include "gpu/recorder/cli/RecorderMain.h"
 
 namespace rafter::recorder {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "gpu/recorder/cli/Console.h"
 #include "gpu/recorder/cli/Inbox.h"
 #include "gpu/recorder/cli/Merger.h"
 #include "gpu/recorder/cli/Program.h"
-#include "gpu/recorder/cli/ProgressLine.h"
 #include "gpu/recorder/cli/RecorderMain.h"
 #include "model/files/AtomicFile.h"
 

@@ -1,4 +1,4 @@
-#include "gpu/recorder/cli/ProgressLine.h"
+#include "gpu/recorder/cli/Console.h"
 
 #include <unistd.h>
 
