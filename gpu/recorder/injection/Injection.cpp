@@ -4,6 +4,7 @@
 #include "gpu/recorder/injection/QuietThread.h"
 
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <condition_variable>
@@ -123,7 +124,7 @@ void endCountingFirstAtExit() {
 
 void watchMainThread() {
     struct Watch {
-        bool isMain = gettid() == getpid();
+        bool isMain = syscall(SYS_gettid) == getpid();
 
         ~Watch() {
             if (isMain) {
