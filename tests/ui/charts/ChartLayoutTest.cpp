@@ -167,6 +167,24 @@ private slots:
         QVERIFY(arrowOf("stream_triad") == arrows.end());
     }
 
+    void noLabelHidesAnArrowsHead() {
+        std::size_t arrows = 0;
+        for (const auto* chart : {"roofline", "utilization", "cache", "registers"}) {
+            const auto data = chartOf(chart, namedInput("compared"));
+            for (int width = 340; width <= 1060; width += 60) {
+                const auto figure = arranged(data, {width, width * 5 / 8});
+                for (const auto& arrow : marksOf(*figure).arrows) {
+                    ++arrows;
+                    const auto head = arrow.chord.pointAt(1 - 3 / arrow.chord.length());
+                    for (const auto& label : marksOf(*figure).labels) {
+                        QVERIFY2(!label.item || !label.box.contains(head), qPrintable(label.text));
+                    }
+                }
+            }
+        }
+        QVERIFY(arrows > 0);
+    }
+
     void noArrowLeavesItsPane() {
         auto data = chartOf("roofline", namedInput("compared"));
         const auto item = itemNamed(data, "resample");

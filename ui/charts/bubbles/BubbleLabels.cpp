@@ -10,9 +10,13 @@ namespace {
 
 // How far a label goes out of its way not to cover a line, in pixels.
 constexpr double guideDetour = 1000;
+constexpr double headDetour = 200;
 constexpr double trendDetour = 80;
 constexpr double arrowDetour = 20;
 constexpr double tieDetour = 12;
+
+/// An arrow's head, and enough of its shaft to show where it comes from.
+constexpr double headPixels = 9;
 
 /// More labels than one to this many square pixels hide the chart.
 constexpr double areaPerLabel = 19'000;
@@ -132,6 +136,7 @@ LabelPlacer obstaclesOf(const PlacedMarks& marks) {
     for (const auto& [item, chord, bow] : marks.arrows) {
         placer.avoid({chord.p1(), chord.center() + bow}, arrowDetour);
         placer.avoid({chord.center() + bow, chord.p2()}, arrowDetour);
+        placer.avoid({chord.pointAt(1 - headPixels / chord.length()), chord.p2()}, headDetour);
     }
     return placer;
 }
