@@ -27,6 +27,11 @@ public:
     /// The chip of a GPU. Needs the driver, initialised.
     static Result<std::string> nameOfDevice(std::uint32_t device);
 
+    static Result<std::unique_ptr<CuptiChip>> openDevice(std::uint32_t device,
+                                                         Use use = Use::Ranges) {
+        return nameOfDevice(device).and_then([use](const auto& name) { return open(name, use); });
+    }
+
     CuptiChip(std::string name, Use use, std::vector<std::uint8_t> availability)
         : m_name(std::move(name)), m_use(use), m_availability(std::move(availability)) {}
     CuptiChip(const CuptiChip&) = delete;

@@ -10,8 +10,7 @@ Result<std::unique_ptr<Chip>> openChip(const std::string& name) {
         return CuptiChip::open(name);
     }
     RAFTER_TRY(checkDriver(probeDriver()));
-    return CuptiChip::nameOfDevice(0).and_then(
-        [](const std::string& own) { return CuptiChip::open(own); });
+    return CuptiChip::openDevice(0);
 }
 
 } // namespace

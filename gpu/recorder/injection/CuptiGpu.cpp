@@ -1,5 +1,7 @@
 #include "gpu/recorder/injection/CuptiGpu.h"
 
+#include "gpu/recorder/cupti/CuptiChip.h"
+#include "gpu/recorder/injection/Hooks.h"
 #include "gpu/recorder/injection/LoadedCubins.h"
 #include "gpu/recorder/injection/OwnCalls.h"
 #include "gpu/recorder/injection/PcSampler.h"
@@ -61,6 +63,13 @@ DeviceEvent CuptiGpu::describe(std::uint32_t device) {
         entry->second = {uuidOf(ordinal), deviceFacts(ordinal)};
     }
     return entry->second;
+}
+
+Result<std::unique_ptr<Chip>> CuptiGpu::openChip(std::uint32_t device) {
+    const OwnCalls own(nullptr);
+    auto chip = CuptiChip::openDevice(device);
+    endCountingFirstAtExit();
+    return chip;
 }
 
 std::unique_ptr<Counters> CuptiGpu::counters(Context context, std::uint32_t device,

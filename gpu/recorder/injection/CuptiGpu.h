@@ -10,6 +10,7 @@ class CuptiGpu final : public Gpu {
 public:
     /// Asks the driver only the first time, which must not be while CUPTI delivers records.
     DeviceEvent describe(std::uint32_t device) override;
+    Result<std::unique_ptr<Chip>> openChip(std::uint32_t device) override;
     std::unique_ptr<Counters> counters(Context context, std::uint32_t device,
                                        const MetricRequest& request) override;
     std::unique_ptr<Sampler> sampler(Context context, std::uint32_t device) override;

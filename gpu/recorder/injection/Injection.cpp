@@ -1,7 +1,7 @@
 #include "gpu/recorder/cupti/Libraries.h"
 #include "gpu/recorder/injection/CuptiGpu.h"
 #include "gpu/recorder/injection/Hooks.h"
-#include "gpu/recorder/injection/QuietThread.h"
+#include "gpu/recorder/session/QuietThread.h"
 
 #include <pthread.h>
 #include <sys/syscall.h>

@@ -3,7 +3,7 @@
 #include "gpu/recorder/cupti/CuptiChip.h"
 #include "gpu/recorder/injection/Hooks.h"
 #include "gpu/recorder/injection/OwnCalls.h"
-#include "gpu/recorder/injection/QuietThread.h"
+#include "gpu/recorder/session/QuietThread.h"
 
 #include <cupti_pmsampling.h>
 
@@ -101,8 +101,7 @@ private:
     }
 
     Result<void> plan() {
-        auto chip = CuptiChip::nameOfDevice(m_device).and_then(
-            [](const std::string& name) { return CuptiChip::open(name, CuptiChip::Use::Samples); });
+        auto chip = CuptiChip::openDevice(m_device, CuptiChip::Use::Samples);
         RAFTER_TRY(chip);
         m_plan = planSamples(**chip);
         if (m_plan.counters.empty()) {

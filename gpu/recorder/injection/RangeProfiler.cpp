@@ -43,10 +43,10 @@ public:
         return setConfig(*m_chip, m_plan.metrics, replay, launches, 0);
     }
 
-    Result<TurnPlan> planTurns() override {
+    Result<TurnPlan> planTurns(std::optional<TurnPlan> early) override {
         auto chip = m_chip->reopen();
         RAFTER_TRY(chip);
-        m_turns = recorder::planTurns(m_plan, **chip);
+        m_turns = early ? std::move(*early) : recorder::planTurns(m_plan, **chip);
         const auto passes = (*chip)->scheduleEach(m_turns.turns);
         RAFTER_TRY(passes);
         if (*passes != m_turns.turns.size()) {

@@ -28,7 +28,7 @@ constexpr std::int64_t longestHoldForStallsNs = 5'000'000'000;
 
 Counting::Counting(const Surroundings& around, Context context, std::uint32_t device,
                    DeviceLock lock)
-    : m_around(around), m_context(context),
+    : m_around(around), m_context(context), m_device(device),
       m_access(around.gpu.counters(context, device, around.settings.metrics), std::move(lock),
                around.outbox),
       m_replayChoice(around.settings, around.gpu, around.log.ledger(), around.budget, context,
@@ -38,6 +38,7 @@ Counting::Counting(const Surroundings& around, Context context, std::uint32_t de
 
 bool Counting::needsTurn(const CallNote& note) {
     const std::scoped_lock lock(m_choiceMutex);
+    planEarly(note);
     m_graphsSinceCatchUp += note.kind == Call::Kind::Graph && note.recorded ? 1 : 0;
     return m_rotation.isOpen() || choose(note) != Step::Nothing;
 }
@@ -133,6 +134,24 @@ void Counting::pause() {
     stopSampling();
 }
 
+void Counting::planEarly(const CallNote& note) {
+    const auto& settings = m_around.settings;
+    const bool mayRotate =
+        !settings.replaysEverything() &&
+        (settings.method == CountingMethod::Rotate ||
+         (settings.method == CountingMethod::Auto && !m_around.log.talksToPeers()));
+    if (m_hasPlannedEarly || !mayRotate || note.kind != Call::Kind::Kernel ||
+        m_around.log.ledger().account(note.shape).calls < 2) {
+        return;
+    }
+    m_hasPlannedEarly = true;
+    const TimeBudget::Charge charge(m_around.budget);
+    // What fails here fails again when the counters are taken, and is reported then.
+    if (auto chip = m_around.gpu.openChip(m_device)) {
+        m_rotation.earlyTurns().start(std::move(*chip), settings.metrics);
+    }
+}
+
 Counting::Step Counting::choose(const CallNote& note) {
     if (m_sampling.isReady()) {
         return Step::Advance;
@@ -163,6 +182,10 @@ Counting::Step Counting::choose(const CallNote& note) {
         const bool replayServes = !m_rotation.hasBegun() && m_replayChoice.isInUse();
         if (!replayServes && wantsWindow()) {
             return Step::Rotate;
+        }
+        // To sample until a window opens would cost the rotation its session.
+        if (m_around.log.ledger().position() < m_windowStart) {
+            return Step::Nothing;
         }
         if (replayServes && (!m_around.log.wantsCounters(note.shape) ||
                              m_around.log.ledger().account(note.shape).calls > 1)) {
@@ -211,11 +234,20 @@ bool Counting::wantsWindow() {
         return false;
     }
     // The first look is taken with the GPU idle, so that the times of all launches so far are in.
-    const bool wanted = m_nextWindowLook == 0 || (m_rotation.nextTurn() && affordsWindow());
-    if (!wanted) {
-        m_nextWindowLook = ledger.position() + launchesBetweenLooks;
+    if (m_nextWindowLook == 0) {
+        return true;
     }
-    return wanted;
+    const auto turn = m_rotation.nextTurn();
+    if (!turn || !affordsWindow()) {
+        m_nextWindowLook = ledger.position() + launchesBetweenLooks;
+        m_windowStart = 0;
+        return false;
+    }
+    // A window is put off only once, in case the program does not repeat as foreseen.
+    m_windowStart =
+        m_windowStart > 0 ? m_windowStart : ledger.position() + m_rotation.launchesToSkip(*turn);
+    m_nextWindowLook = m_windowStart;
+    return m_windowStart <= ledger.position();
 }
 
 bool Counting::affordsWindow() const {
@@ -253,6 +285,7 @@ void Counting::postCode(const Call& call, const CallNote& note) {
 }
 
 void Counting::openWindow() {
+    m_windowStart = 0;
     if (m_nextWindowLook == 0) {
         m_nextWindowLook = 1;
         m_around.gpu.synchronize(m_context);

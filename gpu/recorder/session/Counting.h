@@ -41,9 +41,13 @@ public:
     /// Ends all that is running and posts what it has read. Counting may go on later.
     void pause();
 
+    /// For a context or a process that ends. Needs no gate.
+    void stopPlanning() { m_rotation.earlyTurns().cancel(); }
+
 private:
     enum class Step : std::uint8_t { Nothing, Advance, Replay, Rotate, Burst, Stalls, CatchUp };
 
+    void planEarly(const CallNote& note);
     Step choose(const CallNote& note);
     Step chooseSampling(const CallNote& note);
     bool mayOutrunStalls() const;
@@ -57,13 +61,16 @@ private:
 
     const Surroundings m_around;
     Context m_context;
+    std::uint32_t m_device;
     CounterAccess m_access;
     ReplayChoice m_replayChoice;
     Rotation m_rotation;
     Sampling m_sampling;
 
     std::mutex m_choiceMutex; ///< Several threads may choose while they share the gate.
+    bool m_hasPlannedEarly = false;
     std::uint64_t m_nextWindowLook = 0;
+    std::uint64_t m_windowStart = 0; ///< The position of the next window, once it is chosen.
     std::uint64_t m_graphsSinceCatchUp = 0;
     std::optional<KernelReplay> m_replay;
 

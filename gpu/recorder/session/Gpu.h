@@ -76,8 +76,8 @@ public:
 
     /// Begins a session that measures `launches` kernels.
     virtual Result<void> configure(Replay replay, std::size_t launches) = 0;
-    /// The same counters, split for configureTurn(). The first call takes a second or two.
-    virtual Result<TurnPlan> planTurns() = 0;
+    /// The same counters, split for configureTurn(). Without `early`, that takes seconds.
+    virtual Result<TurnPlan> planTurns(std::optional<TurnPlan> early) = 0;
 
     /// Prepares one pass with the counters of one turn, over up to `launchesPerTurn` kernels, with
     /// tracing off. Going forward through the turns is cheap, and going back is not. Between this
@@ -169,6 +169,8 @@ public:
     virtual ~Gpu() = default;
 
     virtual DeviceEvent describe(std::uint32_t device) = 0;
+    /// Does not take the GPU's counters. The chip may be used on any thread until counting ends.
+    virtual Result<std::unique_ptr<Chip>> openChip(std::uint32_t device) = 0;
     virtual std::unique_ptr<Counters> counters(Context context, std::uint32_t device,
                                                const MetricRequest& request) = 0;
 

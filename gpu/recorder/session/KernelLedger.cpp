@@ -7,6 +7,7 @@ namespace rafter::recorder {
 namespace {
 
 constexpr std::size_t recentRuns = 512;
+constexpr std::size_t recentCalls = 8192;
 constexpr std::uint64_t longestWaitToSettle = 1000;
 
 } // namespace
@@ -27,8 +28,13 @@ void KernelLedger::addCall(std::uint32_t shape, bool recorded) {
         return;
     }
     ++m_position;
+    m_recentShapes.push_back(shape);
+    if (m_recentShapes.size() > recentCalls) {
+        m_recentShapes.pop_front();
+    }
     if (account.recordedCalls++ > 0) {
-        account.longestGap = std::max(account.longestGap, m_position - account.lastPosition);
+        account.lastGap = m_position - account.lastPosition;
+        account.longestGap = std::max(account.longestGap, account.lastGap);
     } else if (m_recordedKernels.insert(account.kernel).second) {
         m_lastNewPosition = m_position;
     }
@@ -44,6 +50,7 @@ void KernelLedger::addRun(std::uint32_t device, const KernelRun& run) {
     if (run.shape != none) {
         ++m_accounts[run.shape].timedLaunches;
         m_accounts[run.shape].timedNs += durationNs;
+        m_accounts[run.shape].timedNsSquared += durationNs * durationNs;
     }
     m_recentNs.push_back(durationNs);
     if (m_recentNs.size() > recentRuns) {
@@ -72,6 +79,12 @@ std::vector<ShapeAccount> KernelLedger::accounts() const {
 std::uint64_t KernelLedger::position() const {
     const std::scoped_lock lock(m_mutex);
     return m_position;
+}
+
+std::vector<std::uint32_t> KernelLedger::recentShapes(std::size_t count) const {
+    const std::scoped_lock lock(m_mutex);
+    const auto kept = static_cast<std::ptrdiff_t>(std::min(count, m_recentShapes.size()));
+    return {m_recentShapes.end() - kept, m_recentShapes.end()};
 }
 
 bool KernelLedger::hasSettled() const {

@@ -2,6 +2,7 @@
 
 #include "model/base/Missing.h"
 
+#include <cmath>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -22,8 +23,10 @@ struct ShapeAccount {
     std::uint64_t recordedCalls = 0;
     std::uint64_t lastPosition = 0;
     std::uint64_t longestGap = 0; ///< The most positions from one of its calls to the next.
+    std::uint64_t lastGap = 0;
     std::uint64_t timedLaunches = 0;
     double timedNs = 0;
+    double timedNsSquared = 0;
 
     bool isSampled = false;
     bool hasSomeCounters = false;
@@ -31,6 +34,12 @@ struct ShapeAccount {
 
     double meanNs() const {
         return timedLaunches == 0 ? 0 : timedNs / static_cast<double>(timedLaunches);
+    }
+
+    /// The standard deviation of its times.
+    double spreadNs() const {
+        const auto count = static_cast<double>(std::max<std::uint64_t>(timedLaunches, 1));
+        return std::sqrt(std::max(timedNsSquared / count - meanNs() * meanNs(), 0.0));
     }
 
     /// Its GPU time so far, with the mean for each launch that was not timed.
@@ -64,6 +73,9 @@ public:
 
     std::uint64_t position() const;
 
+    /// Of the latest recorded calls, in order. Only some thousands are kept.
+    std::vector<std::uint32_t> recentShapes(std::size_t count) const;
+
     /// True once the program has gone on for a while without a new kernel, so that the costs so far
     /// say something of those to come.
     bool hasSettled() const;
@@ -86,6 +98,7 @@ private:
     std::uint64_t m_position = 0;
     std::uint64_t m_lastNewPosition = 0;
     bool m_hasSettled = false;
+    std::deque<std::uint32_t> m_recentShapes;
     std::deque<double> m_recentNs;
     std::map<std::uint32_t, std::vector<KernelRun>> m_runs;
 };

@@ -1,5 +1,7 @@
 #include "gpu/recorder/session/Rotation.h"
 
+#include "gpu/recorder/session/LaunchCycle.h"
+
 #include <algorithm>
 
 namespace rafter::recorder {
@@ -14,6 +16,11 @@ constexpr double leastShareToRotate = 0.02;
 /// A kernel whose turns differ by more than both of these did not do the same work in each.
 constexpr double unlikeRatio = 1.5;
 constexpr double unlikeNs = 5000;
+
+/// One configuration can serve several sizes of work. A short window would then get another mix of
+/// them than the step has, so it is for programs that spend little time in such kernels.
+constexpr double unevenSpread = 0.2;
+constexpr double mostUnevenShare = 0.1;
 
 /// Whether a kernel repeats, is not overdue, and should come within `launches` more.
 bool isDue(const ShapeAccount& account, std::uint64_t position, std::uint64_t launches) {
@@ -56,6 +63,32 @@ std::optional<std::size_t> Rotation::nextTurn() const {
     return std::nullopt;
 }
 
+std::size_t Rotation::launchesToSkip(std::size_t turn) const {
+    const auto accounts = m_log.ledger().accounts();
+    const auto position = m_log.ledger().position();
+    std::vector<bool> isAwaited(accounts.size());
+    std::uint64_t period = 0;
+    double awaitedNs = 0;
+    double unevenNs = 0;
+    for (std::uint32_t shape = 0; shape < accounts.size(); ++shape) {
+        const auto& account = accounts[shape];
+        if (lacks(shape, account, turn) && isDue(account, position, Counters::launchesPerTurn)) {
+            isAwaited[shape] = true;
+            period = std::max(period, account.lastGap);
+            awaitedNs += account.totalNs();
+            unevenNs +=
+                account.spreadNs() > unevenSpread * account.meanNs() ? account.totalNs() : 0;
+        }
+    }
+    if (unevenNs > mostUnevenShare * awaitedNs) {
+        return 0;
+    }
+    auto history = m_log.ledger().recentShapes(2 * period + 1);
+    std::ranges::replace_if(
+        history, [&](auto shape) { return shape >= isAwaited.size() || !isAwaited[shape]; }, none);
+    return history.size() > 2 * period ? launchesBeforeWindow(history) : 0;
+}
+
 void Rotation::open(std::size_t turn) {
     auto* counters = m_access.begin();
     if (counters == nullptr) {
@@ -66,8 +99,11 @@ void Rotation::open(std::size_t turn) {
     m_gpu.flushRecords(false);
     m_log.pauseTracing();
     auto ready =
-        m_plan ? Result<void>()
-               : counters->planTurns().map([this](TurnPlan plan) { m_plan = std::move(plan); });
+        m_plan
+            ? Result<void>()
+            : counters->planTurns(m_earlyTurns.takeFor(m_access.plan())).map([this](TurnPlan plan) {
+                  m_plan = std::move(plan);
+              });
     ready = ready.and_then([&] { return counters->configureTurn(turn); }).and_then([&] {
         return counters->start();
     });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/recorder/session/CounterAccess.h"
+#include "gpu/recorder/session/EarlyTurns.h"
 #include "gpu/recorder/session/LaunchLog.h"
 
 namespace rafter::recorder {
@@ -19,8 +20,14 @@ public:
     bool isOpen() const { return m_counters != nullptr; }
     bool hasBegun() const { return m_plan.has_value(); }
 
+    /// Safe without the gate.
+    EarlyTurns& earlyTurns() { return m_earlyTurns; }
+
     /// The next turn that enough of the coming GPU time lacks.
     std::optional<std::size_t> nextTurn() const;
+
+    /// How many launches to let pass, from the current one on, so that the window is short.
+    std::size_t launchesToSkip(std::size_t turn) const;
 
     /// Opens a window, unless the counters cannot be had.
     void open(std::size_t turn);
@@ -58,6 +65,7 @@ private:
     Context m_context;
     std::uint32_t m_device;
 
+    EarlyTurns m_earlyTurns;
     std::optional<TurnPlan> m_plan;
     Counters* m_counters = nullptr; ///< Set while a window is open.
     std::size_t m_turn = 0;

@@ -169,6 +169,7 @@ void Session::contextEnds(Context context) {
         }
     }
     if (counting != nullptr) {
+        counting->stopPlanning();
         const std::scoped_lock lock(m_steps.mutex());
         m_steps.forget(counting->access());
         const std::scoped_lock gate(counting->access().gate());
@@ -195,6 +196,7 @@ void Session::tick() {
 void Session::endCounting() {
     m_hasEndedCounting = true;
     for (auto* counting : allCountings()) {
+        counting->stopPlanning();
         // A thread that is in the middle of a launch must not keep the process from ending.
         std::unique_lock gate(counting->access().gate(), std::try_to_lock);
         for (const auto deadline = std::chrono::steady_clock::now() + exitPatience;

@@ -53,8 +53,9 @@ public:
         m_isConfigured = false;
     }
 
-    Result<TurnPlan> planTurns() override {
-        return m_turns = recorder::planTurns(m_plan, FakeChip());
+    Result<TurnPlan> planTurns(std::optional<TurnPlan> early) override {
+        require(early.has_value(), "no planning while the program waits");
+        return m_turns = early.value_or(TurnPlan{});
     }
 
     Result<void> configureTurn(std::size_t turn) override {
@@ -298,6 +299,10 @@ void FakeGpu::copy(const Call& call, std::uint64_t bytes) {
 DeviceEvent FakeGpu::describe(std::uint32_t device) {
     return {"uuid-" + std::to_string(device),
             {"GPU " + std::to_string(device), {{9, 0}}, 132, 1e9, 4e9}};
+}
+
+Result<std::unique_ptr<Chip>> FakeGpu::openChip(std::uint32_t) {
+    return std::make_unique<FakeChip>();
 }
 
 std::unique_ptr<Counters> FakeGpu::counters(Context, std::uint32_t device,

@@ -40,6 +40,7 @@ public:
     void copy(const recorder::Call& call, std::uint64_t bytes);
 
     recorder::DeviceEvent describe(std::uint32_t device) override;
+    Result<std::unique_ptr<recorder::Chip>> openChip(std::uint32_t device) override;
     std::unique_ptr<recorder::Counters> counters(recorder::Context context, std::uint32_t device,
                                                  const recorder::MetricRequest& request) override;
     std::unique_ptr<recorder::Sampler> sampler(recorder::Context, std::uint32_t) override;

@@ -203,6 +203,32 @@ private slots:
         QTEST(warningsOf(*attempt.profile), "warnings");
     }
 
+    void countsOneOfTheLayersThatRepeat_data() {
+        QTest::addColumn<QString>("options");
+        QTest::addColumn<QString>("layers");
+        QTest::addColumn<bool>("skips");
+        const QString layer = "norm:2 gemm:4";
+        QTest::newRow("rotate") << "--method rotate" << times(20, layer) << true;
+        QTest::newRow("auto") << "" << times(20, layer) << true;
+        QTest::newRow("layers of two sizes") << "" << times(10, layer + " norm:2 gemm:7") << false;
+    }
+
+    void countsOneOfTheLayersThatRepeat() {
+        QFETCH(QString, options);
+        QFETCH(QString, layers);
+        // A set-up with many kernels keeps the rotation from beginning within the first steps.
+        QString script = "gigabytes=50 ";
+        for (int kernel = 0; kernel < 50; ++kernel) {
+            script += QString("fill%1:1 ").arg(kernel);
+        }
+        script += "start " + times(8, layers + "head:6 pick:2 sync");
+        const auto attempt = record(options + " --profile-from-start off", script);
+        QVERIFY2(attempt.messages.contains("100 % of the GPU time has all counters"),
+                 qPrintable(attempt.messages));
+        // A step has 42 launches.
+        QTEST(launchesOf(attempt.profile.value()).count('*') < 21, "skips");
+    }
+
     void marksWhatWasSampledAsEstimated_data() {
         QTest::addColumn<QString>("script");
         QTest::newRow("a host that waits")
