@@ -75,6 +75,18 @@ def share_with(launches: Iterable[Launch], names: Iterable[str]) -> float:
     return counted / total
 
 
+def sampled_less_counted(sampled: dict[str, float], counted: dict[str, float]) -> dict[str, float]:
+    peak = counted["dram__bytes.sum.peak_sustained"]
+    peak *= counted["dram__cycles_elapsed.avg.per_second"]
+    traffic = sampled["sampled__dram_read_bytes"] + sampled["sampled__dram_write_bytes"]
+    dram = 100 * traffic / sampled["sampled__counter_duration_ns"] * 1e9 / peak
+    points = {"DRAM": dram - counted["gpu__dram_throughput" + OF_ELAPSED]}
+    for what in ("tensor", "occupancy"):
+        counter, stand_in = CHARTED[what]
+        points[what] = sampled[stand_in] - counted[counter]
+    return points
+
+
 class Bench:
     def __init__(self, options, folder):
         self.options = options
@@ -145,20 +157,14 @@ class Bench:
             if re.fullmatch(EXACT["FLOP counts"], name)
         ]
         print(f"rotated operation counts: {sum(a != b for a, b in pairs)} of {len(pairs)} differ")
-        differences: dict[str, list[float]] = {}
-        for kernel, replayed in found["replay"].items():
-            sampled = found["sample"][kernel]
-            peak = replayed["dram__bytes.sum.peak_sustained"]
-            peak *= replayed["dram__cycles_elapsed.avg.per_second"]
-            traffic = sampled["sampled__dram_read_bytes"] + sampled["sampled__dram_write_bytes"]
-            dram = 100 * traffic / sampled["sampled__counter_duration_ns"] * 1e9 / peak
-            dram -= replayed["gpu__dram_throughput" + OF_ELAPSED]
-            differences.setdefault("DRAM", []).append(dram)
-            for what in ("tensor", "occupancy"):
-                counter, stand_in = CHARTED[what]
-                differences.setdefault(what, []).append(sampled[stand_in] - replayed[counter])
-        for what, points in differences.items():
-            print(f"sampled {what} less replayed, in points:", *(f"{each:.1f}" for each in points))
+        for method in ("replay", "rotate"):
+            differences = [
+                sampled_less_counted(found["sample"][kernel], found[method][kernel])
+                for kernel in found["replay"]
+            ]
+            for what in differences[0]:
+                points = (f"{each[what]:.1f}" for each in differences)
+                print(f"sampled {what} less that of {method}, in points:", *points)
 
     def real(self) -> None:
         for name in self.options.programs:
