@@ -20,6 +20,7 @@ constexpr double unlikeNs = 5000;
 /// One configuration can serve several sizes of work. A short window would then get another mix of
 /// them than the step has, so it is for programs that spend little time in such kernels.
 constexpr double unevenSpread = 0.2;
+constexpr double unevenNs = 500;
 constexpr double mostUnevenShare = 0.1;
 
 /// Whether a kernel repeats, is not overdue, and should come within `launches` more.
@@ -69,18 +70,18 @@ std::size_t Rotation::launchesToSkip(std::size_t turn) const {
     std::vector<bool> isAwaited(accounts.size());
     std::uint64_t period = 0;
     double awaitedNs = 0;
-    double unevenNs = 0;
+    double awaitedUnevenNs = 0;
     for (std::uint32_t shape = 0; shape < accounts.size(); ++shape) {
         const auto& account = accounts[shape];
         if (lacks(shape, account, turn) && isDue(account, position, Counters::launchesPerTurn)) {
             isAwaited[shape] = true;
             period = std::max(period, account.lastGap);
             awaitedNs += account.totalNs();
-            unevenNs +=
-                account.spreadNs() > unevenSpread * account.meanNs() ? account.totalNs() : 0;
+            const bool isUneven = account.spreadNs() > unevenSpread * account.meanNs() + unevenNs;
+            awaitedUnevenNs += isUneven ? account.totalNs() : 0;
         }
     }
-    if (unevenNs > mostUnevenShare * awaitedNs) {
+    if (awaitedUnevenNs > mostUnevenShare * awaitedNs) {
         return 0;
     }
     auto history = m_log.ledger().recentShapes(2 * period + 1);

@@ -210,7 +210,7 @@ private slots:
         const QString layer = "norm:2 gemm:4";
         QTest::newRow("rotate") << "--method rotate" << times(20, layer) << true;
         QTest::newRow("auto") << "" << times(20, layer) << true;
-        QTest::newRow("layers of two sizes") << "" << times(10, layer + " norm:2 gemm:7") << false;
+        QTest::newRow("layers of two sizes") << "" << times(10, layer + " norm:2 gemm:12") << false;
     }
 
     void countsOneOfTheLayersThatRepeat() {
