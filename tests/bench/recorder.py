@@ -23,16 +23,13 @@ PROGRAMS = Path(__file__).with_name("programs")
 REAL = ["decode", "graph", "full", "xla", "arrays", "nccl"]
 OF_ACTIVE = ".avg.pct_of_peak_sustained_active"
 OF_ELAPSED = ".avg.pct_of_peak_sustained_elapsed"
-# For each thing that a chart needs, a counter that shows it to be there, and its sampled stand-in.
-CHARTED = {
+# For each thing that a chart needs, a counter that shows it to be there, and any sampled stand-in.
+CHARTED: dict[str, tuple[str, ...]] = {
     "DRAM": ("dram__bytes_read.sum", "sampled__dram_read_bytes"),
     "tensor": ("sm__pipe_tensor_cycles_active" + OF_ACTIVE, "sampled__tensor_active_pct"),
     "occupancy": ("sm__warps_active" + OF_ACTIVE, "sampled__occupancy_pct"),
     "operations": ("sm__ops_path_tensor_src_fp16.sum", "sampled__fp32_busy_pct"),
-    "stalls": (
-        "smsp__average_warps_issue_stalled_wait_per_issue_active.ratio",
-        "sampled__stall_wait_ratio",
-    ),
+    "stalls": ("smsp__average_warps_issue_stalled_wait_per_issue_active.ratio",),
 }
 EXACT = {
     "FLOP counts": r"smsp__sass_thread_inst_executed_op_.*\.sum|sm__ops_path_tensor.*\.sum",

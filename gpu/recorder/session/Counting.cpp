@@ -14,16 +14,6 @@ constexpr double samplingSeconds = 0.5;
 constexpr std::uint64_t launchesBetweenLooks = 32;
 constexpr std::int64_t idleWindowNs = 1'000'000'000;
 
-/// Starting and stopping the stalls' sampler holds the program up. `--method sample` does that only
-/// to a run that is long enough not to feel it.
-constexpr std::int64_t shortestRunForStallsNs = 15'000'000'000;
-
-/// Stalls can be sampled only from a launch on, since their sampler first waits for the GPU. A host
-/// that queued all its graphs during the first burst would leave no such launch. So until then it
-/// may be only this far ahead, and for no longer than this.
-constexpr std::uint64_t mostGraphsAhead = 64;
-constexpr std::int64_t longestHoldForStallsNs = 5'000'000'000;
-
 } // namespace
 
 Counting::Counting(const Surroundings& around, Context context, std::uint32_t device,
@@ -39,7 +29,6 @@ Counting::Counting(const Surroundings& around, Context context, std::uint32_t de
 bool Counting::needsTurn(const CallNote& note) {
     const std::scoped_lock lock(m_choiceMutex);
     planEarly(note);
-    m_graphsSinceCatchUp += note.kind == Call::Kind::Graph && note.recorded ? 1 : 0;
     return m_rotation.isOpen() || choose(note) != Step::Nothing;
 }
 
@@ -61,17 +50,8 @@ void Counting::beforeLaunch(const Call& call, CallNote& note) {
         openWindow();
         break;
     case Step::Burst:
-        m_firstSampleNs = m_sampling.hasBegun() ? m_firstSampleNs : m_launchStartNs;
         // A short program may have no launch but this one. Later bursts can afford to miss some.
         m_sampling.startBurst(!m_sampling.hasBegun());
-        break;
-    case Step::Stalls:
-        m_sampling.startStalls();
-        break;
-    case Step::CatchUp:
-        m_graphsSinceCatchUp = 0;
-        m_around.gpu.synchronize(m_context);
-        m_around.gpu.flushRecords(false);
         break;
     default:
         break;
@@ -192,31 +172,7 @@ Counting::Step Counting::choose(const CallNote& note) {
             return Step::Nothing;
         }
     }
-    return chooseSampling(note);
-}
-
-Counting::Step Counting::chooseSampling(const CallNote& note) {
-    const bool wantsBurst = m_sampling.wantsBurst();
-    const bool isAuto = m_around.settings.method == CountingMethod::Auto;
-    const bool mayHoldUp =
-        !m_around.log.talksToPeers() &&
-        (isAuto ? note.kind == Call::Kind::Graph
-                : m_sampling.hasBegun() &&
-                      m_around.gpu.nowNs() - m_firstSampleNs > shortestRunForStallsNs);
-    auto step = Step::Nothing;
-    if (mayHoldUp && m_sampling.wantsStalls()) {
-        step = Step::Stalls;
-    } else if (wantsBurst) {
-        step = Step::Burst;
-    } else if (mayHoldUp && isAuto && mayOutrunStalls()) {
-        step = Step::CatchUp;
-    }
-    return step != Step::Nothing && m_around.budget.allows(samplingSeconds) ? step : Step::Nothing;
-}
-
-bool Counting::mayOutrunStalls() const {
-    return m_graphsSinceCatchUp >= mostGraphsAhead && m_sampling.awaitsFirstLook() &&
-           m_around.gpu.nowNs() - m_firstSampleNs < longestHoldForStallsNs;
+    return m_sampling.wantsBurst() && budget.allows(samplingSeconds) ? Step::Burst : Step::Nothing;
 }
 
 bool Counting::wantsReplay(const CallNote& note) {

@@ -45,12 +45,10 @@ public:
     void stopPlanning() { m_rotation.earlyTurns().cancel(); }
 
 private:
-    enum class Step : std::uint8_t { Nothing, Advance, Replay, Rotate, Burst, Stalls, CatchUp };
+    enum class Step : std::uint8_t { Nothing, Advance, Replay, Rotate, Burst };
 
     void planEarly(const CallNote& note);
     Step choose(const CallNote& note);
-    Step chooseSampling(const CallNote& note);
-    bool mayOutrunStalls() const;
     bool wantsReplay(const CallNote& note);
     bool wantsWindow();
     bool affordsWindow() const;
@@ -71,12 +69,10 @@ private:
     bool m_hasPlannedEarly = false;
     std::uint64_t m_nextWindowLook = 0;
     std::uint64_t m_windowStart = 0; ///< The position of the next window, once it is chosen.
-    std::uint64_t m_graphsSinceCatchUp = 0;
     std::optional<KernelReplay> m_replay;
 
     std::uint64_t m_replaysDone = 0;
     std::int64_t m_launchStartNs = 0;
-    std::int64_t m_firstSampleNs = noTime;
 };
 
 } // namespace rafter::recorder

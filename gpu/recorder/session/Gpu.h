@@ -138,8 +138,8 @@ struct CodeSample {
     InstructionCounts counts;
 };
 
-/// Samples the program counters and stall reasons of all kernels of a context, those of graphs
-/// included. Nothing else may count meanwhile.
+/// Samples the program counters and stall reasons of a context's kernels. Nothing else may count
+/// meanwhile, and tracing must be off. It never finds the kernels of a graph that was traced.
 class CodeSampler {
 public:
     virtual ~CodeSampler() = default;

@@ -1,10 +1,8 @@
 #include "gpu/recorder/session/Sampling.h"
 
 #include "gpu/recorder/session/SampleShares.h"
-#include "model/profile/metrics/SampledColumns.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace rafter::recorder {
 
@@ -16,14 +14,8 @@ constexpr double firstIntervalNs = 2000;
 constexpr double samplesPerShortKernel = 7;
 
 constexpr double leastShareForBurst = 0.02;
-constexpr double leastShareForStalls = 0.1;
 constexpr std::int64_t lookIntervalNs = 100'000'000;
 constexpr int mostDoublings = 7;
-
-constexpr std::int64_t stallStretchNs = 500'000'000;
-constexpr int mostStallRounds = 3;
-constexpr std::uint32_t stallPeriodLog2 = 13;
-constexpr double leastStallSamples = 200;
 
 /// Resolves the kernels that hold 98 % of the time. A longer interval makes a longer burst.
 std::int64_t intervalFor(std::vector<std::pair<double, double>> durationsAndWeights) {
@@ -56,21 +48,13 @@ bool Sampling::wantsBurst() {
     if (m_hasFailed || m_phase != Phase::Idle || m_gpu.nowNs() < m_nextLookNs) {
         return false;
     }
-    m_hasLooked = true;
-    const auto accounts = m_log.ledger().accounts();
     double totalNs = 0;
     double unsampledNs = 0;
-    double withoutStallsNs = 0;
-    for (std::uint32_t shape = 0; shape < accounts.size(); ++shape) {
-        const auto& account = accounts[shape];
+    for (const auto& account : m_log.ledger().accounts()) {
         const double ns = account.device == m_device ? account.totalNs() : 0;
         totalNs += ns;
         unsampledNs += needsSamples(account) ? ns : 0;
-        withoutStallsNs += account.hasSomeCounters || m_hasStalls.contains(shape) ? 0 : ns;
     }
-    // Kernels that never run again stay unsampled, so stalls do not wait for all the bursts.
-    m_wantsStalls = withoutStallsNs > leastShareForStalls * totalNs &&
-                    m_stallRounds < std::min(mostStallRounds, m_bursts);
     const bool wanted = unsampledNs > leastShareForBurst * totalNs;
     m_nextLookNs = wanted ? 0 : m_gpu.nowNs() + lookIntervalNs;
     return wanted;
@@ -115,30 +99,12 @@ void Sampling::startBurst(bool wait) {
     }
 }
 
-void Sampling::startStalls() {
-    m_wantsStalls = false;
-    ++m_stallRounds;
-    if (!takeCounters()) {
-        return;
-    }
-    if (const auto started = m_codeSampler->start(stallPeriodLog2)) {
-        m_phase = Phase::Stalls;
-        m_stallsEndNs = m_gpu.nowNs() + stallStretchNs;
-    } else {
-        m_stallRounds = mostStallRounds;
-        m_access.done();
-        warnOfStalls(started.error());
-    }
-}
-
 bool Sampling::isReady() const {
     switch (m_phase) {
     case Phase::Bursting:
         return m_sampler->isDone();
     case Phase::Sharing:
         return m_log.ledger().lastKeptStartNs(m_device) > m_samples.back().endNs;
-    case Phase::Stalls:
-        return m_gpu.nowNs() > m_stallsEndNs;
     default:
         return false;
     }
@@ -155,10 +121,23 @@ void Sampling::advance() {
 }
 
 void Sampling::stop() {
-    if (m_phase == Phase::Stalls) {
-        endStalls();
-    } else if (holdsCounters()) {
-        endBurst();
+    if (!holdsCounters()) {
+        return;
+    }
+    auto samples = m_sampler->take();
+    m_access.done();
+    m_nextLookNs = m_gpu.nowNs() + (lookIntervalNs << std::min(m_bursts, mostDoublings));
+    if (samples && !samples->empty()) {
+        m_samples = std::move(*samples);
+        m_phase = Phase::Sharing;
+        return;
+    }
+    m_phase = Phase::Idle;
+    m_log.ledger().takeRuns(m_device);
+    if (!samples) {
+        m_hasFailed = true;
+        m_outbox.warn("sampling_failed",
+                      "Some kernels have no sampled values: " + sentences(samples.error()));
     }
 }
 
@@ -183,73 +162,6 @@ bool Sampling::takeCounters() {
     m_access.release();
     m_hasFailed = m_access.begin() == nullptr;
     return !m_hasFailed;
-}
-
-void Sampling::endBurst() {
-    auto samples = m_sampler->take();
-    m_access.done();
-    m_nextLookNs = m_gpu.nowNs() + (lookIntervalNs << std::min(m_bursts, mostDoublings));
-    if (samples && !samples->empty()) {
-        m_samples = std::move(*samples);
-        m_phase = Phase::Sharing;
-        return;
-    }
-    m_phase = Phase::Idle;
-    m_log.ledger().takeRuns(m_device);
-    if (!samples) {
-        giveUp(samples.error());
-    }
-}
-
-void Sampling::endStalls() {
-    const auto samples = m_codeSampler->stop();
-    m_access.done();
-    m_phase = Phase::Idle;
-    if (!samples) {
-        giveUp(samples.error());
-        return;
-    }
-    std::map<std::string, std::array<double, stallCount>> stallsOfKernel;
-    for (const auto& sample : *samples) {
-        auto& stalls = stallsOfKernel[sample.function];
-        for (std::size_t reason = 0; reason < stallCount; ++reason) {
-            stalls[reason] += static_cast<double>(sample.stalls[reason]);
-        }
-    }
-    m_gpu.flushRecords(false);
-    const auto accounts = m_log.ledger().accounts();
-    for (std::uint32_t shape = 0; shape < accounts.size(); ++shape) {
-        const auto found = stallsOfKernel.find(m_log.kernelName(shape));
-        if (found == stallsOfKernel.end() || accounts[shape].device != m_device ||
-            accounts[shape].timedLaunches == 0 || accounts[shape].hasAllCounters) {
-            continue;
-        }
-        // A warp is `selected` for exactly one cycle of each instruction.
-        const auto& stalls = found->second;
-        const double selected = stalls[findStall("selected").value_or(0)];
-        if (selected > 0 && std::reduce(stalls.begin(), stalls.end()) >= leastStallSamples) {
-            CounterValues values;
-            for (std::size_t reason = 0; reason < stallCount; ++reason) {
-                values[sampledColumn(stallMetric(reason))] = stalls[reason] / selected;
-            }
-            m_hasStalls.insert(shape);
-            m_log.addValues(shape, values, CounterExtent::Sampled);
-        }
-    }
-    if (m_hasStalls.empty()) {
-        warnOfStalls({samples->empty() ? "CUPTI gave no samples of the program counter"
-                                       : "too few of CUPTI's samples fell in a recorded kernel"});
-    }
-}
-
-void Sampling::warnOfStalls(const Error& error) {
-    m_outbox.warn("sampling_failed", "Some kernels have no stall reasons: " + sentences(error));
-}
-
-void Sampling::giveUp(const Error& error) {
-    m_hasFailed = true;
-    m_wantsStalls = false;
-    m_outbox.warn("sampling_failed", "Some kernels have no sampled values: " + sentences(error));
 }
 
 } // namespace rafter::recorder

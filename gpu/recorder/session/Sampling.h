@@ -5,8 +5,7 @@
 
 namespace rafter::recorder {
 
-/// Estimates counters while the program runs undisturbed: first from bursts of the hardware's
-/// samples, and then stall reasons from samples of the program counter.
+/// Estimates counters from bursts of the hardware's samples, while the program runs undisturbed.
 ///
 /// All that changes it needs the context's gate held exclusively.
 class Sampling {
@@ -14,7 +13,7 @@ public:
     Sampling(Gpu& gpu, LaunchLog& log, Outbox& outbox, CounterAccess& access, Context context,
              std::uint32_t device)
         : m_gpu(gpu), m_log(log), m_outbox(outbox), m_access(access), m_device(device),
-          m_sampler(gpu.sampler(context, device)), m_codeSampler(gpu.codeSampler(context)) {}
+          m_sampler(gpu.sampler(context, device)) {}
 
     bool holdsCounters() const { return m_phase != Phase::Idle && m_phase != Phase::Sharing; }
     bool hasBegun() const { return m_bursts > 0; }
@@ -22,21 +21,14 @@ public:
     /// Whether enough GPU time has no values yet. After each look it waits a while for the next.
     bool wantsBurst();
 
-    /// Whether the first burst has begun, and it is not yet known what is to follow it.
-    bool awaitsFirstLook() const { return hasBegun() && !m_hasFailed && !m_hasLooked; }
-
     /// Gets the next burst ready, so that startBurst() takes no time.
     void prepareBurst(bool wait);
     void startBurst(bool wait);
 
-    /// Whether the last look found enough GPU time without stall reasons, and nothing is running.
-    bool wantsStalls() const { return m_wantsStalls && m_phase == Phase::Idle; }
-    void startStalls();
-
     /// Whether advance() has something to do.
     bool isReady() const;
 
-    /// Takes in what has finished. Only the end of a round of stalls waits for the GPU.
+    /// Takes in what has finished, and does not wait for the GPU.
     void advance();
 
     /// Ends what is running, and lets go of the counters.
@@ -46,13 +38,9 @@ public:
     void share();
 
 private:
-    enum class Phase : std::uint8_t { Idle, Prepared, Bursting, Sharing, Stalls };
+    enum class Phase : std::uint8_t { Idle, Prepared, Bursting, Sharing };
 
     bool takeCounters();
-    void endBurst();
-    void endStalls();
-    void warnOfStalls(const Error& error);
-    void giveUp(const Error& error);
 
     Gpu& m_gpu;
     LaunchLog& m_log;
@@ -61,18 +49,12 @@ private:
 
     std::uint32_t m_device;
     std::unique_ptr<Sampler> m_sampler;
-    std::unique_ptr<CodeSampler> m_codeSampler;
 
     Phase m_phase = Phase::Idle;
     bool m_hasFailed = false;
-    bool m_hasLooked = false;
     int m_bursts = 0;
     std::int64_t m_nextLookNs = 0;
     std::vector<SignalSample> m_samples;
-    bool m_wantsStalls = false;
-    int m_stallRounds = 0;
-    std::int64_t m_stallsEndNs = 0;
-    std::set<std::uint32_t> m_hasStalls;
 };
 
 } // namespace rafter::recorder

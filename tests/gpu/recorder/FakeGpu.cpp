@@ -203,24 +203,18 @@ public:
 
     Result<void> start(std::uint32_t) override {
         m_gpu.synchronize(nullptr);
-        if (m_gpu.fault == Fault::NoPcSampling) {
-            return fail("cuptiPCSamplingEnable failed");
-        }
+        require(!m_gpu.m_tracing, "no tracing of sampled or patched code");
         m_gpu.take(this);
         return {};
     }
 
     Result<void> start() override {
-        require(!m_gpu.m_tracing, "no tracing of patched kernels");
         m_counts = true;
         return start(0);
     }
 
     Result<std::vector<CodeSample>> stop() override {
         std::vector<CodeSample> samples;
-        if (m_gpu.fault == Fault::EmptyRows) {
-            m_gpu.m_runs.clear();
-        }
         for (const auto& run : m_gpu.m_runs) {
             auto& sample = samples.emplace_back(CodeSample{0, run.name, instructionBytes});
             if (m_counts) {
@@ -271,7 +265,7 @@ void FakeGpu::execute(const Call& call, bool inGraph) {
         m_inPass->measure(work, cold);
     }
     ++effects;
-    const auto startNs = std::max(m_clockNs, m_queueEndNs);
+    const auto startNs = m_clockNs;
     m_runs.push_back({std::string(call.name), work, static_cast<std::int64_t>(startNs)});
     const bool replayed = m_inPass != nullptr && m_inPass->replaysItself();
     KernelRecord record{call.correlation,
@@ -283,7 +277,7 @@ void FakeGpu::execute(const Call& call, bool inGraph) {
         record.startNs = startNs;
         record.endNs = startNs + 1000ULL * work;
     }
-    (queues ? m_queueEndNs : m_clockNs) = startNs + 1'000'000;
+    m_clockNs = startNs + 1'000'000;
     if (m_tracing && fault != Fault::NoRecords) {
         m_kernels.emplace_back(call.name, record);
     }
@@ -312,7 +306,6 @@ std::unique_ptr<Counters> FakeGpu::counters(Context, std::uint32_t device,
 
 void FakeGpu::synchronize(Context) {
     require(!capturing, "no waiting during a capture");
-    m_clockNs = std::max(m_clockNs, m_queueEndNs);
 }
 
 void FakeGpu::flushRecords(bool all) {

@@ -14,20 +14,11 @@ namespace rafter::test {
 /// Whatever would hang a real program or spoil its results ends the process with status 99.
 class FakeGpu final : public recorder::Gpu {
 public:
-    enum class Fault : std::uint8_t {
-        Fine,
-        Forbidden,
-        EmptyRows,
-        Untimed,
-        NoRecords,
-        NoPcSampling
-    };
+    enum class Fault : std::uint8_t { Fine, Forbidden, EmptyRows, Untimed, NoRecords };
 
     recorder::LaunchLog* log = nullptr;
     Fault fault = Fault::Fine;
     bool capturing = false;
-    /// Whether launches take the host no time, so that the GPU lags until it is waited for.
-    bool queues = false;
     /// How often the program's kernels have changed its memory.
     int effects = 0;
     double usedBytes = 1e9; ///< Of 80 GB.
@@ -75,7 +66,6 @@ private:
 
     std::mutex m_mutex;
     std::uint64_t m_clockNs = 1'700'000'000'000'000'000;
-    std::uint64_t m_queueEndNs = 0;
     bool m_tracing = true;
     bool m_cold = false;
     FakeCounters* m_inPass = nullptr;

@@ -87,7 +87,7 @@ public:
 
 private:
     static FakeGpu::Fault faultNamed(const std::string& name) {
-        const Words names{"fine", "forbidden", "empty", "untimed", "silent", "unsampled"};
+        const Words names{"fine", "forbidden", "empty", "untimed", "silent"};
         return static_cast<FakeGpu::Fault>(std::ranges::find(names, name) - names.begin());
     }
 
@@ -104,7 +104,6 @@ private:
                  m_gpu.capturing = false;
                  m_session.captureEnded();
              }},
-            {"queue", [this] { m_gpu.queues = true; }},
             {"reset", [this] { m_session.contextEnds(context()); }},
             {"peers", [this] { m_session.log().notePeers(); }},
             {"drop", [this] { m_session.log().addDropped(4); }},

@@ -154,11 +154,6 @@ private slots:
             times(3, "a:20/20") + times(2, "a:20/20*") + "a:20/20");
         row("auto samples a graph and replays the rest", "", "graph=g:30 a:2", "g:30~ a:3/2*",
             "graph_kernels");
-        const QString untilStalls = " graph=g:40 wait=1 graph=g:40 sync wait=1 graph=g:40";
-        row("stalls that cannot be sampled", "", "fault=unsampled" + untilStalls, times(3, "g:40~"),
-            "sampling_failed graph_kernels");
-        row("a round of stalls that finds nothing", "", "fault=empty" + untilStalls,
-            times(3, "g:40~"), "sampling_failed graph_kernels");
         row("nothing is replayed or rotated among peers", "",
             "peers " + times(9, "waits_for_peer:20"), times(9, "waits_for_peer:20~"),
             "peer_process");
@@ -229,25 +224,15 @@ private slots:
         QTEST(launchesOf(attempt.profile.value()).count('*') < 21, "skips");
     }
 
-    void marksWhatWasSampledAsEstimated_data() {
-        QTest::addColumn<QString>("script");
-        QTest::newRow("a host that waits")
-            << "graph=g:40 wait=1 graph=g:40 sync wait=1 graph=g:40 wait=1";
-        QTest::newRow("a host that runs ahead") << QString("queue " + times(500, "graph=g:40"));
-    }
-
     void marksWhatWasSampledAsEstimated() {
-        QFETCH(QString, script);
-        const auto attempt = record("", script);
+        const auto attempt = record("", "graph=g:40 wait=1 graph=g:40 sync wait=1 graph=g:40");
         const auto& profile = attempt.profile.value();
         const auto metrics = CounterReader(profile.counters)
                                  .read(profile.launches.counterRow[0], profile.devices[0], 40e3);
-        const auto waits = stallMetric(findStall("long_scoreboard").value());
         for (const auto& [metric, value] : {std::pair{Metric::OccupancyPct, 50.0},
                                             {Metric::DramBytes, 40e3},
                                             {Metric::DramPct, 25.0},
-                                            {Metric::TensorActivePct, 0.0},
-                                            {waits, 3.0}}) {
+                                            {Metric::TensorActivePct, 0.0}}) {
             QCOMPARE(metrics.raw(metric), value);
             QVERIFY(metrics.isEstimate(metric));
         }
