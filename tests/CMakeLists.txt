@@ -91,4 +91,24 @@ if(TARGET rafter-inject)
     add_test(NAME RecorderOnGpu COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/recorder/check-on-gpu
                                         $<TARGET_FILE:rafter-record>)
     set_tests_properties(RecorderOnGpu PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu/recorder)
+
+    # The injected library knows the driver and CUPTI by these names.
+    add_library(stand-in-driver SHARED gpu/injection/StandInDriver.cpp)
+    set_target_properties(stand-in-driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+    add_library(cupti-stand-in SHARED gpu/injection/StandInCupti.cpp)
+    add_executable(stand-in-program gpu/injection/StandInProgram.cpp)
+    target_link_libraries(stand-in-program PRIVATE stand-in-driver cupti-stand-in ${CMAKE_DL_LIBS})
+    target_link_options(stand-in-program PRIVATE LINKER:--no-as-needed)
+    foreach(part stand-in-driver cupti-stand-in stand-in-program)
+        target_include_directories(${part} PRIVATE ${PROJECT_SOURCE_DIR})
+        target_include_directories(${part} SYSTEM PRIVATE
+            ${RAFTER_CUDA_HEADERS} ${RAFTER_CUPTI_HEADERS})
+        set_target_properties(${part} PROPERTIES CXX_VISIBILITY_PRESET default
+            LIBRARY_OUTPUT_DIRECTORY stand-in RUNTIME_OUTPUT_DIRECTORY stand-in)
+    endforeach()
+    rafter_add_tests(gpu/injection rafter_recorder)
+    add_dependencies(InjectionTest stand-in-program rafter-inject)
+    set_property(SOURCE gpu/injection/InjectionTest.cpp PROPERTY COMPILE_DEFINITIONS
+                 STAND_IN_PROGRAM="$<TARGET_FILE:stand-in-program>"
+                 PARTS_FOLDER="$<TARGET_FILE_DIR:rafter-inject>")
 endif()

@@ -7,7 +7,8 @@
 namespace rafter {
 
 const std::vector<MetricInfo>& catalogue() {
-    static const auto entries = [] {
+    // Never destroyed: the recorder reads it on a thread of its own while a program exits.
+    static const auto* const entries = new std::vector<MetricInfo>([] {
         namespace sections = catalogue_sections;
         std::vector<MetricInfo> all(metricCount);
         const auto add = [&all](std::string_view heading, sections::Entries section) {
@@ -26,8 +27,8 @@ const std::vector<MetricInfo>& catalogue() {
         add("Peaks", sections::peaks());
         add("Warp stalls", sections::stalls());
         return all;
-    }();
-    return entries;
+    }());
+    return *entries;
 }
 
 const MetricInfo& info(Metric metric) {
