@@ -64,7 +64,10 @@ bool leavesGpuUnfilled(const MetricValues& metrics, const Device& device) {
 
 Bound classifyBound(const MetricValues& metrics, const Device& device) {
     const double compute = metrics.raw(ComputePct);
-    // Sampling sees only DRAM of the memory side, which can prove it busy but not idle.
+    // Sampling, and a short rotation, see only DRAM of the memory side. That can prove it busy, but
+    // not idle.
+    const bool seesCaches =
+        metrics[MemoryPct] && (!metrics.isEstimate(MemoryPct) || metrics[L1ElapsedPct]);
     const double memory = metrics[MemoryPct].value_or(metrics.raw(DramPct));
     const double larger = std::fmax(compute, memory);
     const auto largerSide = [&] {
@@ -75,7 +78,7 @@ Bound classifyBound(const MetricValues& metrics, const Device& device) {
     if (larger >= thresholds::saturatedPct) {
         return largerSide();
     }
-    if (!known(compute + memory) || (!metrics[MemoryPct] && larger < thresholds::busyPct)) {
+    if (!known(compute + memory) || (!seesCaches && larger < thresholds::busyPct)) {
         return Bound::Unknown;
     }
     if (larger < thresholds::busyPct) {

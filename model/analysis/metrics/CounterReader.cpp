@@ -132,7 +132,12 @@ MetricValues CounterReader::read(std::uint32_t row, const Device& device, double
                               counters[ElapsedCycles] / counters[SmClockHz]);
     metrics.fill(L1ElapsedPct, counters[L1Pct] * counters[ActiveCycles] / counters[ElapsedCycles]);
     deriveTraffic(counters);
-    metrics.fill(MemoryPct, std::fmax(counters[DramPct], counters[L1ElapsedPct]));
+    if (const double least = std::fmax(counters[DramPct], counters[L1ElapsedPct]);
+        !metrics[MemoryPct] && !std::isnan(least)) {
+        // The L2 may be busier than both.
+        metrics.set(MemoryPct, least);
+        metrics.markAsEstimate(MemoryPct);
+    }
     deriveAccessPatterns(counters);
     derivePipes(counters);
     deriveArithmetic(counters, m_tensorCounters);

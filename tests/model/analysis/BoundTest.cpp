@@ -54,6 +54,16 @@ private slots:
         QCOMPARE(std::string(boundId(summaryOf(run).bound)), QTest::currentDataTag());
     }
 
+    void dramAloneProvesMemoryBusyButNotIdle() {
+        for (const auto& [dram, bound] : {std::pair{24.0, Bound::Unknown}, {85.0, Bound::Dram}}) {
+            const auto summary =
+                summaryOf(madeRun({{"a", 60, {{"compute_pct", 10}, {"dram_pct", dram}}}}));
+            QCOMPARE(summary.bound, bound);
+            QCOMPARE(summary.metrics.raw(Metric::MemoryPct), dram);
+            QVERIFY(summary.metrics.isEstimate(Metric::MemoryPct));
+        }
+    }
+
     void mixedKernelsGetThePrevailingBound() {
         const auto run = madeRun({{"a", 60, {{"compute_pct", 90}, {"memory_pct", 5}}},
                                   {"b", 50, {{"compute_pct", 5}, {"memory_pct", 90}}}});
