@@ -9,7 +9,7 @@ extern "C" std::uint32_t arc4random() noexcept {
     return getentropy(&value, sizeof value) == 0 ? value : 0;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the ABI's names.
+// NOLINTBEGIN(*-reserved-identifier, readability-identifier-naming): the ABI's names.
 extern "C" int __cxa_thread_atexit_impl(void (*destroy)(void*), void* object, void* library);
 
 /// Only glibc destroys the main thread's objects before the static ones, as watchMainThread()
@@ -17,4 +17,4 @@ extern "C" int __cxa_thread_atexit_impl(void (*destroy)(void*), void* object, vo
 extern "C" int __cxa_thread_atexit(void (*destroy)(void*), void* object, void* library) noexcept {
     return __cxa_thread_atexit_impl(destroy, object, library);
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(*-reserved-identifier, readability-identifier-naming)
