@@ -132,12 +132,8 @@ MetricValues CounterReader::read(std::uint32_t row, const Device& device, double
                               counters[ElapsedCycles] / counters[SmClockHz]);
     metrics.fill(L1ElapsedPct, counters[L1Pct] * counters[ActiveCycles] / counters[ElapsedCycles]);
     deriveTraffic(counters);
-    if (const double least = std::fmax(counters[DramPct], counters[L1ElapsedPct]);
-        !metrics[MemoryPct] && !std::isnan(least)) {
-        // The L2 may be busier than both.
-        metrics.set(MemoryPct, least);
-        metrics.markAsEstimate(MemoryPct);
-    }
+    // The L2 may be busier than both.
+    metrics.fillWithEstimate(MemoryPct, std::fmax(counters[DramPct], counters[L1ElapsedPct]));
     deriveAccessPatterns(counters);
     derivePipes(counters);
     deriveArithmetic(counters, m_tensorCounters);

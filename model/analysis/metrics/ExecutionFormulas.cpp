@@ -56,10 +56,7 @@ void derivePipes(const FormulaInput& row) {
                  either(elapsedPct(row, TensorActivePct), row[TensorActivePct] * activeShare));
     metrics.fill(TensorActivePct, row[TensorElapsedPct] / activeShare);
     // Without the cycles, the two forms are taken to be equal, as they are when no SM idles.
-    if (!metrics[TensorActivePct] && metrics[TensorElapsedPct]) {
-        metrics.set(TensorActivePct, row[TensorElapsedPct]);
-        metrics.markAsEstimate(TensorActivePct);
-    }
+    metrics.fillWithEstimate(TensorActivePct, row[TensorElapsedPct]);
 }
 
 void discountLentTensorPipe(const FormulaInput& row) {

@@ -88,10 +88,7 @@ void deriveFromSamples(const FormulaInput& row) {
         estimateOperations(row, sampled, seconds);
     }
     for (const auto& entry : catalogue()) {
-        if (!row.metrics[entry.metric] && sampled[entry.metric]) {
-            row.metrics.set(entry.metric, sampled.raw(entry.metric));
-            row.metrics.markAsEstimate(entry.metric);
-        }
+        row.metrics.fillWithEstimate(entry.metric, sampled.raw(entry.metric));
     }
 }
 

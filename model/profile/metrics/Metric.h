@@ -181,6 +181,14 @@ public:
         }
     }
 
+    /// Like fill(), and marks what it sets as an estimate.
+    void fillWithEstimate(Metric metric, double value) {
+        if (!(*this)[metric] && std::isfinite(value)) {
+            set(metric, value);
+            markAsEstimate(metric);
+        }
+    }
+
     /// Whether the value was not counted on the kernel itself, but sampled or computed. Whatever
     /// shows it must say so.
     bool isEstimate(Metric metric) const { return m_estimates[static_cast<std::size_t>(metric)]; }
