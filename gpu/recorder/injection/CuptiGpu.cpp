@@ -81,11 +81,11 @@ std::unique_ptr<Sampler> CuptiGpu::sampler(Context context, std::uint32_t device
     return makePmSampler(context, device, describe(device).device.dramBytesPerS.value_or(missing));
 }
 
-std::unique_ptr<CodeSampler> CuptiGpu::codeSampler(Context context) {
+std::unique_ptr<CodeProbe> CuptiGpu::codeSampler(Context context) {
     return makePcSampler(context);
 }
 
-std::unique_ptr<CodeCounter> CuptiGpu::codeCounter(Context context, std::uint32_t device) {
+std::unique_ptr<CodeProbe> CuptiGpu::codeCounter(Context context, std::uint32_t device) {
     return makeSassCounter(context, device);
 }
 

@@ -14,8 +14,8 @@ public:
     std::unique_ptr<Counters> counters(Context context, std::uint32_t device,
                                        const MetricRequest& request) override;
     std::unique_ptr<Sampler> sampler(Context context, std::uint32_t device) override;
-    std::unique_ptr<CodeSampler> codeSampler(Context context) override;
-    std::unique_ptr<CodeCounter> codeCounter(Context context, std::uint32_t device) override;
+    std::unique_ptr<CodeProbe> codeSampler(Context context) override;
+    std::unique_ptr<CodeProbe> codeCounter(Context context, std::uint32_t device) override;
     std::string_view cubin(std::uint32_t module) override;
     MemoryUse memoryUse(Context context) override;
     std::int64_t nowNs() override;

@@ -11,6 +11,10 @@ namespace rafter::recorder {
 
 namespace {
 
+/// Each SM gives a sample every 2 ^ this many cycles: the shortest period at which an H100 drops
+/// none.
+constexpr std::uint32_t periodLog2 = 9;
+
 /// Room for the samples of some instructions, which CUPTI fills in.
 class PcBuffer {
 public:
@@ -39,11 +43,11 @@ private:
     CUpti_PCSamplingData m_data{};
 };
 
-class PcSampler final : public CodeSampler {
+class PcSampler final : public CodeProbe {
 public:
     explicit PcSampler(Context context) : m_context(static_cast<CUcontext>(context)) {}
 
-    Result<void> start(std::uint32_t periodLog2) override {
+    Result<void> start() override {
         const OwnCalls own(m_context);
         RAFTER_TRY(RAFTER_CUDA(cuCtxSynchronize)());
         CUpti_PCSamplingEnableParams enable{.size = CUpti_PCSamplingEnableParamsSize,
@@ -51,7 +55,7 @@ public:
         RAFTER_TRY(RAFTER_CUPTI(cuptiPCSamplingEnable)(&enable));
         CUpti_PCSamplingStartParams start{.size = CUpti_PCSamplingStartParamsSize,
                                           .ctx = m_context};
-        auto started = readReasons().and_then([&] { return configure(periodLog2); }).and_then([&] {
+        auto started = readReasons().and_then([&] { return configure(); }).and_then([&] {
             return RAFTER_CUPTI(cuptiPCSamplingStart)(&start);
         });
         if (!started) {
@@ -102,7 +106,7 @@ private:
         return {};
     }
 
-    Result<void> configure(std::uint32_t periodLog2) {
+    Result<void> configure() {
         m_configured.emplace(m_indices.size());
         std::vector<CUpti_PCSamplingConfigurationInfo> attributes;
         const auto add = [&](CUpti_PCSamplingConfigurationAttributeType type) -> auto& {
@@ -178,7 +182,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<CodeSampler> makePcSampler(Context context) {
+std::unique_ptr<CodeProbe> makePcSampler(Context context) {
     return std::make_unique<PcSampler>(context);
 }
 

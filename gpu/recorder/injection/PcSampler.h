@@ -5,6 +5,6 @@
 namespace rafter::recorder {
 
 /// CUPTI's sampling of program counters. Calls nothing until start().
-std::unique_ptr<CodeSampler> makePcSampler(Context context);
+std::unique_ptr<CodeProbe> makePcSampler(Context context);
 
 } // namespace rafter::recorder

@@ -33,7 +33,7 @@ FieldOfMetric& fieldsOfDevice(std::uint32_t device) {
     return (*fields)[device];
 }
 
-class SassCounter final : public CodeCounter {
+class SassCounter final : public CodeProbe {
 public:
     SassCounter(Context context, std::uint32_t device)
         : m_context(static_cast<CUcontext>(context)), m_device(device),
@@ -134,7 +134,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<CodeCounter> makeSassCounter(Context context, std::uint32_t device) {
+std::unique_ptr<CodeProbe> makeSassCounter(Context context, std::uint32_t device) {
     return std::make_unique<SassCounter>(context, device);
 }
 

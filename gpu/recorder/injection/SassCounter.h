@@ -5,6 +5,6 @@
 namespace rafter::recorder {
 
 /// CUPTI's SASS metrics. Calls nothing until start().
-std::unique_ptr<CodeCounter> makeSassCounter(Context context, std::uint32_t device);
+std::unique_ptr<CodeProbe> makeSassCounter(Context context, std::uint32_t device);
 
 } // namespace rafter::recorder

@@ -10,20 +10,17 @@ namespace rafter::recorder {
 
 namespace {
 
-/// The shortest period at which an H100 drops no sample.
-constexpr std::uint32_t codePeriodLog2 = 9;
 constexpr std::uintmax_t largestSourceBytes = 4 << 20;
 
 using CodeSamples = std::vector<CodeSample>;
 
-/// Launches the kernel between `start` and the instrument's stop(), and restores the memory.
-Result<CodeSamples> observe(Counters& counters, const Call& call, const Result<void>& start,
-                            auto& instrument) {
-    if (!start) {
-        return tl::unexpected(start.error());
+/// Launches the kernel under the probe, and restores the memory.
+Result<CodeSamples> observe(Counters& counters, const Call& call, CodeProbe& probe) {
+    if (const auto started = probe.start(); !started) {
+        return tl::unexpected(started.error());
     }
     auto launched = counters.launch(call);
-    auto samples = instrument.stop();
+    auto samples = probe.stop();
     return counters.restoreMemory().and_then([&] { return launched; }).and_then([&] {
         return samples;
     });
@@ -36,14 +33,12 @@ Result<CodeSamples> sampleAndCount(Gpu& gpu, Counters& counters, const Call& cal
     const auto counter = gpu.codeCounter(call.context, call.device);
     const auto sampler = gpu.codeSampler(call.context);
     // Sampling comes first, since it finds nothing in a kernel that has been patched.
-    auto all = observe(counters, call, sampler->start(codePeriodLog2), *sampler)
-                   .and_then([&](CodeSamples samples) {
-                       return observe(counters, call, counter->start(), *counter)
-                           .map([&](CodeSamples counts) {
-                               std::ranges::move(counts, std::back_inserter(samples));
-                               return samples;
-                           });
-                   });
+    auto all = observe(counters, call, *sampler).and_then([&](CodeSamples samples) {
+        return observe(counters, call, *counter).map([&](CodeSamples counts) {
+            std::ranges::move(counts, std::back_inserter(samples));
+            return samples;
+        });
+    });
     counters.discardSavedMemory();
     return all;
 }

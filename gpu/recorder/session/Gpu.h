@@ -138,22 +138,11 @@ struct CodeSample {
     InstructionCounts counts;
 };
 
-/// Samples the program counters and stall reasons of a context's kernels. Nothing else may count
-/// meanwhile, and tracing must be off. It never finds the kernels of a graph that was traced.
-class CodeSampler {
+/// Watches each instruction of the kernels that run between start() and stop(). Both wait for the
+/// GPU. Nothing else may count meanwhile, and tracing must be off.
+class CodeProbe {
 public:
-    virtual ~CodeSampler() = default;
-
-    /// Each SM gives a sample every 2 ^ `periodLog2` cycles. This and stop() wait for the GPU.
-    virtual Result<void> start(std::uint32_t periodLog2) = 0;
-    virtual Result<std::vector<CodeSample>> stop() = 0;
-};
-
-/// Counts what each instruction does, by patching the kernels that run between start() and stop().
-/// Both wait for the GPU. Nothing else may count meanwhile, and tracing must be off.
-class CodeCounter {
-public:
-    virtual ~CodeCounter() = default;
+    virtual ~CodeProbe() = default;
 
     virtual Result<void> start() = 0;
     virtual Result<std::vector<CodeSample>> stop() = 0;
@@ -175,8 +164,10 @@ public:
                                                const MetricRequest& request) = 0;
 
     virtual std::unique_ptr<Sampler> sampler(Context context, std::uint32_t device) = 0;
-    virtual std::unique_ptr<CodeSampler> codeSampler(Context context) = 0;
-    virtual std::unique_ptr<CodeCounter> codeCounter(Context context, std::uint32_t device) = 0;
+    /// Samples program counters and stall reasons. It never finds the kernels of a traced graph.
+    virtual std::unique_ptr<CodeProbe> codeSampler(Context context) = 0;
+    /// Counts what each instruction does, by patching the kernels.
+    virtual std::unique_ptr<CodeProbe> codeCounter(Context context, std::uint32_t device) = 0;
 
     /// The code of a module that a CodeSample names. Empty unless the request needs code.
     virtual std::string_view cubin(std::uint32_t module) = 0;

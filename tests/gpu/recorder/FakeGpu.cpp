@@ -197,20 +197,15 @@ private:
 };
 
 /// Finds every warp at a kernel's second instruction.
-class FakeGpu::FakeCodeSampler final : public CodeSampler, public CodeCounter {
+class FakeGpu::FakeCodeProbe final : public CodeProbe {
 public:
-    explicit FakeCodeSampler(FakeGpu& gpu) : m_gpu(gpu) {}
+    FakeCodeProbe(FakeGpu& gpu, bool counts) : m_gpu(gpu), m_counts(counts) {}
 
-    Result<void> start(std::uint32_t) override {
+    Result<void> start() override {
         m_gpu.synchronize(nullptr);
         require(!m_gpu.m_tracing, "no tracing of sampled or patched code");
         m_gpu.take(this);
         return {};
-    }
-
-    Result<void> start() override {
-        m_counts = true;
-        return start(0);
     }
 
     Result<std::vector<CodeSample>> stop() override {
@@ -230,7 +225,7 @@ public:
 
 private:
     FakeGpu& m_gpu;
-    bool m_counts = false;
+    bool m_counts;
 };
 
 void FakeGpu::take(const void* instrument, std::uint32_t device) {
@@ -247,12 +242,12 @@ std::unique_ptr<Sampler> FakeGpu::sampler(Context, std::uint32_t) {
     return std::make_unique<FakeSampler>(*this);
 }
 
-std::unique_ptr<CodeSampler> FakeGpu::codeSampler(Context) {
-    return std::make_unique<FakeCodeSampler>(*this);
+std::unique_ptr<CodeProbe> FakeGpu::codeSampler(Context) {
+    return std::make_unique<FakeCodeProbe>(*this, false);
 }
 
-std::unique_ptr<CodeCounter> FakeGpu::codeCounter(Context, std::uint32_t) {
-    return std::make_unique<FakeCodeSampler>(*this);
+std::unique_ptr<CodeProbe> FakeGpu::codeCounter(Context, std::uint32_t) {
+    return std::make_unique<FakeCodeProbe>(*this, true);
 }
 
 void FakeGpu::execute(const Call& call, bool inGraph) {

@@ -35,8 +35,8 @@ public:
     std::unique_ptr<recorder::Counters> counters(recorder::Context context, std::uint32_t device,
                                                  const recorder::MetricRequest& request) override;
     std::unique_ptr<recorder::Sampler> sampler(recorder::Context, std::uint32_t) override;
-    std::unique_ptr<recorder::CodeSampler> codeSampler(recorder::Context) override;
-    std::unique_ptr<recorder::CodeCounter> codeCounter(recorder::Context, std::uint32_t) override;
+    std::unique_ptr<recorder::CodeProbe> codeSampler(recorder::Context) override;
+    std::unique_ptr<recorder::CodeProbe> codeCounter(recorder::Context, std::uint32_t) override;
     std::string_view cubin(std::uint32_t) override { return module; }
     recorder::MemoryUse memoryUse(recorder::Context) override {
         return {usedBytes, 80e9 - usedBytes};
@@ -49,7 +49,7 @@ public:
 private:
     class FakeCounters;
     class FakeSampler;
-    class FakeCodeSampler;
+    class FakeCodeProbe;
 
     struct Run {
         std::string name;
